@@ -1,0 +1,1 @@
+"""Test types: each turns an entry into steps, and their outcome into a verdict."""

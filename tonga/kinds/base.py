@@ -1,0 +1,83 @@
+"""What a test type is given, and what it must provide."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+from tonga.model import (
+    ERROR,
+    FAILED,
+    PASSED,
+    SKIPPED,
+    Compile,
+    Compiled,
+    Decided,
+    Entry,
+    Step,
+    Verdict,
+)
+
+PASS = Verdict(PASSED)
+
+
+class Test(NamedTuple):
+    """A test that is about to run, or just has."""
+
+    entry: Entry
+    path: str
+    """Its file, or an empty string if it has none."""
+    directory: str
+    """$TESTDIR."""
+    is_folder: bool
+    """Whether the directory is this test's alone."""
+    private: str
+    """A path at which its type may make a folder, which the runner removes afterwards."""
+    variables: Mapping[str, str]
+    """The configuration's variables. Of the caller's, only JAVA_HOME, PYTHON and PATH."""
+
+    def words(self, name: str) -> list[str]:
+        """A setting that holds arguments, split and unquoted as in the shell."""
+        value = self.variables.get(name)
+        try:
+            return shlex.split(value) if value else []
+        except ValueError as problem:
+            raise Decided(ERROR, "config", f"{name}: {str(problem).lower()}: {value}") from None
+
+    def private_folder(self) -> str:
+        os.makedirs(self.private, exist_ok=True)
+        return self.private
+
+
+class Exit(NamedTuple):
+    """How a test's last step ended, if not by a signal or a timeout."""
+
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+
+class Tools(Protocol):
+    """Runs the steps that come before a test's last."""
+
+    def compile(self, step: Compile) -> Compiled: ...
+
+
+class Kind:
+    """A test type. Its defaults are the shell's conventions."""
+
+    extension = ""
+    needs_file = True
+    """If true, a test without a file is an error before the type sees it."""
+    uses_java = False
+    """If true, the run has a compile server, and `prepare` runs in the test's own process."""
+
+    def prepare(self, test: Test, tools: Tools) -> Step:
+        """Run any early steps and return the last one, or raise Decided."""
+        raise NotImplementedError
+
+    def judge(self, test: Test, ending: Exit) -> Verdict:
+        if ending.status == 0:
+            return PASS
+        status = {77: SKIPPED, 99: ERROR}.get(ending.status, FAILED)
+        return Verdict(status, "exit", f"exit status {ending.status}")
