@@ -150,7 +150,7 @@ def portion_args(rng):
 
 
 def pair_args(rng):
-    equal = [["f", "same"], ["-", "f"], ["same", "-"], ["g", "hard"], ["to-f", "f"]]
+    equal = [["f", "same"], ["-", "f"], ["f", "f"], ["g", "hard"], ["to-f", "f"]]
     return some(rng, [*equal, ["f", "g"], [an_input(rng), an_input(rng)]], [inputs(rng)])
 
 

@@ -10,6 +10,8 @@ _BASIC_SPECIALS = frozenset("\\.[*^$")
 _EXTENDED_SPECIALS = _BASIC_SPECIALS | frozenset("+?(){}|")
 # grep -q stops reading after the buffer that holds a match, and no version's is smaller.
 _FIRST_BUFFER = 32 * 1024
+# Beyond this many, going through lines one by one is slower than starting grep.
+MAX_LINES = 500
 
 Line = tuple[int, bytes]
 
@@ -25,6 +27,10 @@ def grep(args: list[str], around: Surroundings) -> Done:
     contents, used = read_inputs(operands, around)
     require(used < _FIRST_BUFFER)
     _require_plain_text(contents, needles, options, around)
+    if "q" in options and "v" not in options:
+        found = any(needle in _framed(data, options) for data in contents for needle in needles)
+        return Done(0 if found else 1, b"", used)
+    require(sum(data.count(b"\n") for data in contents) <= MAX_LINES)
     selections = [_select(data, needles, options) for data in contents]
     output = b"" if "q" in options else _report(operands, selections, options)
     return Done(0 if any(selections) else 1, output, used)
@@ -77,18 +83,18 @@ def _require_plain_text(
             data.decode()  # Text that isn't valid makes a file binary.
 
 
+def _framed(data: bytes, options: Options) -> bytes:
+    """The text to search, with a newline on both sides of every line."""
+    text = b"\n%b\n" % data.removesuffix(b"\n") if data else b""
+    return text.lower() if "i" in options else text
+
+
 def _select(data: bytes, needles: list[bytes], options: Options) -> list[Line]:
-    if not data:
-        return []
-    data = data.removesuffix(b"\n")
-    text = b"\n%b\n" % (data.lower() if "i" in options else data)
-    if "q" in options and "v" not in options:
-        # Only whether there is a line matters.
-        return [(0, b"")] if any(needle in text for needle in needles) else []
+    text = _framed(data, options)
     numbers: set[int] = set()
     for needle in needles:
         numbers.update(_matching_numbers(text, needle))
-    lines = data.split(b"\n")
+    lines = data.removesuffix(b"\n").split(b"\n") if data else []
     if "v" in options:
         return [line for line in enumerate(lines, 1) if line[0] not in numbers]
     return [(number, lines[number - 1]) for number in sorted(numbers)]
