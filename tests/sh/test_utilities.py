@@ -377,6 +377,11 @@ def test_special_and_large_inputs_are_declined(tree):
     assert run("cp g sparse") is None
 
 
+@pytest.mark.parametrize("text", [b"one\0\n", b"one\xff\n", b"one\n" * 1000])
+def test_binary_and_long_texts_are_left_to_grep(text):
+    assert run("grep one", stdin=text, env={"LANG": "C.UTF-8"}) is None
+
+
 def test_a_large_tree_is_left_to_rm(tree):
     for number in range(remove.MAX_ENTRIES):
         os.mkdir(f"d/{number}")
