@@ -1,0 +1,73 @@
+"""A compile server in a process of its own, for tests that must get at its insides."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tonga.jvm import jdk
+from tonga.jvm.compiler import compile_java
+from tonga.model import Compile
+
+SERVE = """
+import sys
+from tonga.jvm import server
+listener, path = server.listen()
+print(path, flush=True)
+server.serve(listener, path, 0, sys.argv[1])
+"""
+
+
+class Server:
+    def __init__(self, cache: Path, temporary: Path):
+        self.cache = cache
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", SERVE, cache],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "TMPDIR": str(temporary)},
+        )
+        self.path = self.process.stdout.readline().decode().strip()
+        self.javac = jdk.find_javac(os.environ)
+
+    def step(self, source, *, options=(), classpath=(), sourcepath=(), cached=True):
+        paths = [list(map(str, path)) for path in ([source], classpath, sourcepath)]
+        return Compile(self.javac, list(options), *paths, cached)
+
+    def compile(self, step, private):
+        return compile_java(step, server=self.path, cache=str(self.cache), private=str(private))
+
+    def children(self):
+        return psutil.Process(self.process.pid).children()
+
+    def stop(self):
+        self.process.stdin.close()
+        self.process.stdout.close()
+        return self.process.wait(timeout=60)
+
+
+@pytest.fixture(scope="session")
+def java_cache(tmp_path_factory):
+    """One cache for all, so that the server's shim is built once."""
+    if not shutil.which("javac") and not os.environ.get("JAVA_HOME") and not os.environ.get("CI"):
+        pytest.skip("no JDK")
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="module")
+def server(java_cache, tmp_path_factory):
+    # The name is too long for a socket's address.
+    shared = Server(java_cache, tmp_path_factory.mktemp("t" * 110))
+    yield shared
+    shared.stop()
+
+
+@pytest.fixture
+def own_server(java_cache, tmp_path):
+    own = Server(java_cache, tmp_path)
+    yield own
+    own.stop()

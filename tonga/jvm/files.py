@@ -1,0 +1,33 @@
+"""Reading and writing whole files, and folders of them."""
+
+import os
+
+Tree = dict[str, bytes]
+"""A folder's files, by relative path."""
+
+
+def read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def replace(path: str, data: bytes) -> None:
+    """Write a file so that a reader sees all of it or none."""
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    partial = f"{path}.{os.urandom(6).hex()}"
+    with open(partial, "wb") as file:
+        file.write(data)
+    os.replace(partial, path)
+
+
+def read_tree(folder: str) -> Tree:
+    paths = (f"{parent}/{name}" for parent, _, names in os.walk(folder) for name in names)
+    return {path[len(folder) + 1 :]: read(path) for path in paths}
+
+
+def write_tree(folder: str, tree: Tree) -> None:
+    for subfolder in {os.path.dirname(name) for name in tree} - {""}:
+        os.makedirs(f"{folder}/{subfolder}", exist_ok=True)
+    for name, data in tree.items():
+        with open(f"{folder}/{name}", "wb") as file:
+            file.write(data)

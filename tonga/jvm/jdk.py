@@ -1,0 +1,84 @@
+"""Finds the JDK under test. Every run imports this, so it starts no JVM and imports little."""
+
+import os
+from collections.abc import Mapping
+
+from tonga.model import ERROR, Decided
+
+SHIMS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "shims")
+
+
+def find_java(variables: Mapping[str, str]) -> str:
+    """The launcher that JAVA_HOME, or else PATH, selects."""
+    if home := variables.get("JAVA_HOME"):
+        java = _program("java", [os.path.join(home, "bin")])
+        problem = f"JAVA_HOME is {home}, which has no bin/java: set it to a JDK's folder"
+    else:
+        java = _program("java", os.get_exec_path(variables))
+        problem = "there is no java on PATH: install a JDK, or set JAVA_HOME to one"
+    if not java:
+        raise Decided(ERROR, "missing", problem)
+    return java
+
+
+def find_javac(variables: Mapping[str, str]) -> str:
+    """The compiler that belongs to that launcher, with links resolved."""
+    home = variables.get("JAVA_HOME") or home_of(os.path.realpath(find_java(variables)))
+    javac = _program("javac", [os.path.join(home, "bin")])
+    if not javac and not variables.get("JAVA_HOME"):
+        # The java on PATH may be a version manager's script, which has no JDK around it.
+        javac = _program("javac", os.get_exec_path(variables))
+    if not javac:
+        problem = f"{home} has no bin/javac: install a full JDK, or set JAVA_HOME to one"
+        raise Decided(ERROR, "missing", problem)
+    return os.path.realpath(javac)
+
+
+def home_of(program: str) -> str:
+    home = os.path.dirname(os.path.dirname(program))
+    outer, name = os.path.split(home)
+    # On JDK 8, the java on PATH is usually that of the runtime inside the JDK.
+    return outer if name == "jre" and os.path.exists(f"{outer}/bin/javac") else home
+
+
+def class_libraries(javac: str) -> list[str]:
+    """The files that hold this compiler and the platform's classes.
+
+    There are none for a wrapper script or an exploded build, whose contents tonga can't know.
+    """
+    home = home_of(javac)
+    paths = (f"{home}/lib/modules", f"{home}/lib/tools.jar", f"{home}/jre/lib/rt.jar")
+    return [path for path in paths if os.path.exists(path)]
+
+
+def describe(variables: Mapping[str, str]) -> dict[str, str] | None:
+    """The selected JDK's home, version and vendor (empty if it doesn't say), or None."""
+    try:
+        java = find_java(variables)
+    except Decided:
+        return None
+    home = variables.get("JAVA_HOME") or home_of(os.path.realpath(java))
+    release = _read_release(home)
+    return {
+        "home": home,
+        "version": release.get("JAVA_RUNTIME_VERSION") or release.get("JAVA_VERSION", ""),
+        "vendor": release.get("IMPLEMENTOR", ""),
+    }
+
+
+def _read_release(home: str) -> dict[str, str]:
+    try:
+        with open(f"{home}/release", encoding="utf-8", errors="replace") as file:
+            pairs = [line.strip().partition("=") for line in file]
+    except OSError:
+        return {}
+    return {name: value.strip('"') for name, _, value in pairs}
+
+
+def _program(name: str, folders: list[str]) -> str:
+    # Not shutil.which: importing shutil brings in three compression libraries.
+    for folder in folders:
+        path = os.path.join(folder, name)
+        if os.access(path, os.X_OK) and os.path.isfile(path):
+            return os.path.abspath(path)
+    return ""

@@ -1,0 +1,136 @@
+"""The Java test types: a ``main`` in a fresh JVM, and the compiler's verdict on a source."""
+
+import os
+
+from tonga.jvm import jdk
+from tonga.kinds import java_endings, java_messages, java_settings, java_sources
+from tonga.kinds.base import Exit, Kind, Test, Tools, missing
+from tonga.model import ERROR, FAILED, PASSED, Compile, Compiled, Decided, Program, Step, Verdict
+
+
+class ExecutePositive(Kind):
+    extension = ".java"
+    needs_file = False
+    uses_java = True
+
+    def prepare(self, test: Test, tools: Tools) -> Step:
+        java = jdk.find_java(test.variables)
+        options, extra_path = java_settings.jvm_options(test)
+        classes, main = _build(test, tools)
+        classpath = [*classes, *java_settings.search_path(test, "CLASSPATH"), *extra_path]
+        shim_path, shim = self.launcher(test, tools)
+        # An empty class path would mean the current folder.
+        path = os.pathsep.join(classpath + shim_path) or test.private_folder()
+        return Program([java, "-ea", *options, "-cp", path, *shim, *main, *test.words("TEST_ARGS")])
+
+    def launcher(self, test: Test, tools: Tools) -> tuple[list[str], list[str]]:
+        """Class path entries and arguments that put a shim in front of the test's class."""
+        return [], []
+
+    def judge(self, test: Test, ending: Exit) -> Verdict:
+        return java_endings.judge_positive(test, ending)
+
+
+class ExecuteNegative(ExecutePositive):
+    def launcher(self, test: Test, tools: Tools) -> tuple[list[str], list[str]]:
+        java_settings.require_search_paths(test)
+        source = f"{jdk.SHIMS}/Launcher.java"
+        compiled = tools.compile(
+            Compile(jdk.find_javac(test.variables), [], [source], [], [], True)
+        )
+        if compiled.status != 0:
+            raise Decided(
+                ERROR, "launch", "this JDK can't compile tonga's launcher: use 8 or later"
+            )
+        return [compiled.classes], ["tonga.Launcher", java_endings.record_path(test)]
+
+    def judge(self, test: Test, ending: Exit) -> Verdict:
+        return java_endings.judge_negative(test, ending)
+
+
+class CompilePositive(Kind):
+    extension = ".java"
+    # A folder test's sources need not be named like the folder.
+    needs_file = False
+    uses_java = True
+
+    def prepare(self, test: Test, tools: Tools) -> Step:
+        step = _compiler_test(test)
+        _require_accepted(test, tools.compile(step))
+        raise Decided(PASSED, "", "")
+
+
+class CompileNegative(CompilePositive):
+    def prepare(self, test: Test, tools: Tools) -> Step:
+        java_settings.require_search_paths(test)
+        step = _compiler_test(test)
+        compiled = tools.compile(step)
+        if compiled.status == 0:
+            raise Decided(FAILED, "compile", "the compiler accepted a source that it should reject")
+        raise Decided(*java_messages.judge_wanted_rejection(test, step, compiled))
+
+
+def _build(test: Test, tools: Tools) -> tuple[list[str], list[str]]:
+    """Compile what the test has. Returns its class path entries, and its class and arguments."""
+    named = java_settings.named_class(test)
+    sources = java_sources.own_sources(test)
+    if not sources and not named:
+        absence = missing(test, ".java").verdict.message
+        raise Decided(ERROR, "missing", f"{absence} (for a prebuilt class, set EXECUTE_CLASS)")
+    sources = sources or java_sources.source_of_class(test, named[0])
+    if not sources:
+        return [], named
+    step = _compile_step(test, sources, cached=True)
+    if "-d" in step.options:
+        raise Decided(
+            ERROR, "config", "JAVAC_OPTS: remove -d, as tonga chooses the classes' folder"
+        )
+    compiled = tools.compile(step)
+    _require_accepted(test, compiled)
+    return [compiled.classes], named or [_choose_main(test, compiled.mains)]
+
+
+def _compiler_test(test: Test) -> Compile:
+    sources = java_sources.own_sources(test)
+    if not sources:
+        raise missing(test, ".java")
+    return _compile_step(test, sources, cached=False)
+
+
+def _compile_step(test: Test, sources: list[str], *, cached: bool) -> Compile:
+    options, classpath, sourcepath = java_settings.javac_options(test)
+    return Compile(
+        jdk.find_javac(test.variables),
+        options,
+        sources,
+        java_settings.search_path(test, "CLASSPATH") + classpath,
+        java_sources.source_path(test, sources) + sourcepath,
+        cached,
+    )
+
+
+def _require_accepted(test: Test, compiled: Compiled) -> None:
+    if compiled.status != 0:
+        raise Decided(*java_messages.judge_unwanted_rejection(test, compiled))
+
+
+def _choose_main(test: Test, mains: list[str]) -> str:
+    if not mains:
+        problem = "no class in the test's sources has a main: add one, or set EXECUTE_CLASS"
+        raise Decided(ERROR, "missing", problem)
+    # Letter case is ignored so that the folder lookup/ selects the class Lookup.
+    stem = os.path.basename(test.path or test.directory).removesuffix(".java").lower()
+    namesakes = [name for name in mains if name.rpartition(".")[2].lower() == stem]
+    candidates = namesakes or mains
+    if len(candidates) > 1:
+        problem = f"several classes have a main: set EXECUTE_CLASS to one of {', '.join(mains)}"
+        raise Decided(ERROR, "config", problem)
+    return candidates[0]
+
+
+KINDS: dict[str, Kind] = {
+    "execute_positive": ExecutePositive(),
+    "execute_negative": ExecuteNegative(),
+    "compile_positive": CompilePositive(),
+    "compile_negative": CompileNegative(),
+}
