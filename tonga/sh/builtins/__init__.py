@@ -1,0 +1,44 @@
+"""The builtin commands. Each module is imported when one of its commands first runs."""
+
+from importlib import import_module
+
+from tonga.sh.state import Builtin, State
+
+_MODULES = {
+    "aliases": ("alias", "unalias"),
+    "conditions": ("test", "["),
+    "declarations": ("export", "local", "readonly", "unset"),
+    "directories": ("cd", "pwd"),
+    "flow": (":", "true", "false", "break", "continue", "return", "exit", "eval", ".", "exec"),
+    "getopts": ("getopts",),
+    "limits": ("times", "ulimit", "umask"),
+    "lookup": ("command", "hash", "type"),
+    "printing": ("echo", "printf"),
+    "processes": ("bg", "fg", "jobs", "kill", "trap", "wait"),
+    "reading": ("read",),
+    "settings": ("set", "shift"),
+}
+
+
+def load(module: str) -> None:
+    BUILTINS.update(import_module(f"{__name__}.{module}").BUILTINS)
+
+
+def load_all() -> None:
+    for module in _MODULES:
+        load(module)
+
+
+def _on_first_use(module: str, name: str) -> Builtin:
+    def builtin(sh: State, args: list[str]) -> int:
+        if BUILTINS[name] is builtin:
+            load(module)
+        sh.builtins[name] = BUILTINS[name]
+        return BUILTINS[name](sh, args)
+
+    return builtin
+
+
+BUILTINS = {
+    name: _on_first_use(module, name) for module, names in _MODULES.items() for name in names
+}

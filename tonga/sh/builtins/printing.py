@@ -1,0 +1,169 @@
+"""`echo` and `printf`."""
+
+import os
+import re
+from functools import lru_cache
+
+from tonga.sh.builtins.arguments import split_options
+from tonga.sh.expand.arithmetic import LARGEST, SMALLEST, parse_integer
+from tonga.sh.state import Builtin, State
+from tonga.sh.syntax import escapes
+
+_DIRECTIVE = re.compile(r"%([-+ #0]*)(\*|[0-9]*)(?:\.(\*|[0-9]*))?(.?)", re.DOTALL)
+_INTEGER = r"\s*[-+]?(?:0[xX][0-9a-fA-F]+|0[0-7]*|[0-9]+)"
+_FLOAT = (
+    r"(?i)\s*[-+]?(?:0x[0-9a-f]+\.?[0-9a-f]*(?:p[-+]?[0-9]+)?"
+    r"|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?|nan)"
+)
+_STOP = r"(?s)((?:[^\\]|\\[^c])*+)\\c"
+_WIDEST = 2**31 - 1
+
+_Directive = tuple[str, str, str | None, str]
+"""Flags, width, precision and conversion."""
+
+
+def _expand_escapes(text: str) -> tuple[str, bool]:
+    """The text as `echo` and `%b` show it, and whether `\\c` ended all output."""
+    stop = re.match(_STOP, text) if "\\c" in text else None
+    return escapes.unescape(stop[1] if stop else text, escapes.ECHO), stop is not None
+
+
+def _echo(sh: State, args: list[str]) -> int:
+    text = " ".join(args[1:]) if args and args[0] == "-n" else " ".join(args) + "\n"
+    sh.print(_expand_escapes(text)[0] if "\\" in text else text)
+    return 0
+
+
+@lru_cache(maxsize=128)
+def _parse_format(text: str) -> list[bytes | _Directive]:
+    items: list[bytes | _Directive] = []
+    start = 0
+    for found in _DIRECTIVE.finditer(text):
+        items.append(os.fsencode(escapes.unescape(text[start : found.start()], escapes.FORMAT)))
+        items.append(b"%" if found[0] == "%%" else (found[1], found[2], found[3], found[4]))
+        start = found.end()
+    items.append(os.fsencode(escapes.unescape(text[start:], escapes.FORMAT)))
+    return [item for item in items if item]
+
+
+class _Printf:
+    def __init__(self, sh: State, args: list[str]) -> None:
+        self._sh = sh
+        self._args = args[::-1]
+        self._stopped = False
+        self.output: list[bytes] = []
+        self.status = 0
+
+    def format(self, items: list[bytes | _Directive]) -> None:
+        """Use the format as often as the arguments need."""
+        while True:
+            remaining = len(self._args)
+            for item in items:
+                self.output.append(item if isinstance(item, bytes) else self._convert(*item))
+                if self._stopped:
+                    return
+            if len(self._args) in (0, remaining):
+                return
+
+    def _next(self) -> str:
+        return self._args.pop() if self._args else ""
+
+    def _size(self, text: str) -> int:
+        size = self._integer(signed=True) if text == "*" else int(text[:20] or "0")
+        if abs(size) > _WIDEST:
+            raise self._sh.error(f"printf: {size}: field is too wide")
+        return size
+
+    def _convert(self, flags: str, width_text: str, precision_text: str | None, kind: str) -> bytes:
+        width = self._size(width_text) if width_text else 0
+        precision = -1 if precision_text is None else self._size(precision_text)
+        if width < 0:
+            flags, width = flags + "-", -width
+        if kind in ("s", "b", "c"):
+            data = self._string(kind, precision)
+        elif kind in ("d", "i", "u", "o", "x", "X"):
+            data = self._whole_number(flags, width, precision, kind).encode()
+        elif kind and kind in "eEfFgGaA":
+            data = self._real_number(flags, width, precision, kind).encode()
+        else:
+            problem = f"%{kind}: invalid directive" if kind else "missing format character"
+            raise self._sh.error(f"printf: {problem}")
+        return data.ljust(width) if "-" in flags else data.rjust(width)
+
+    def _string(self, kind: str, precision: int) -> bytes:
+        text = self._next()
+        if kind == "b":
+            text, self._stopped = _expand_escapes(text)
+        data = os.fsencode(text)
+        if kind == "c":
+            return data[:1] or b"\0"
+        return data if precision < 0 else data[:precision]
+
+    def _whole_number(self, flags: str, width: int, precision: int, kind: str) -> str:
+        signed = kind in "di"
+        value = self._integer(signed)
+        digits = format(abs(value), kind if kind in "oxX" else "d")
+        digits = "" if value == precision == 0 else digits.zfill(precision)
+        prefix = ""
+        if signed:
+            prefix = "-" if value < 0 else "+" if "+" in flags else " " if " " in flags else ""
+        elif "#" in flags and kind == "o" and not digits.startswith("0"):
+            prefix = "0"
+        elif "#" in flags and kind in "xX" and value:
+            prefix = "0" + kind
+        if "0" in flags and "-" not in flags and precision < 0:
+            digits = digits.zfill(width - len(prefix))
+        return prefix + digits
+
+    def _real_number(self, flags: str, width: int, precision: int, kind: str) -> str:
+        text = self._numeral(self._next(), _FLOAT)
+        try:
+            value = float.fromhex(text) if "x" in text.lower() else float(text)
+        except OverflowError:
+            value = float("-inf" if text.startswith("-") else "inf")
+        if kind in "aA":
+            shown = re.sub(r"\.?0*p", "p", value.hex())
+            return shown.upper() if kind == "A" else shown
+        return f"%{flags}{width or ''}.{6 if precision < 0 else precision}{kind}" % value
+
+    def _integer(self, signed: bool) -> int:
+        text = self._next()
+        value = parse_integer(text) if text.isdigit() else None
+        if value is None:
+            value = parse_integer(self._numeral(text, _INTEGER)[:99]) or 0
+        low, high = (SMALLEST, LARGEST) if signed else (1 - 2**64, 2**64 - 1)
+        if not low <= value <= high:
+            self._warn(text, "numerical result out of range")
+            value = low if signed and value < 0 else high
+        return value if signed else value % 2**64
+
+    def _numeral(self, text: str, pattern: str) -> str:
+        """As much of `text` as is a number. A quote stands for the code of the byte after it."""
+        if text[:1] in ("'", '"', ""):
+            return str((os.fsencode(text[1:2]) or b"\0")[0])
+        found = re.match(pattern, text, re.ASCII)
+        if not found:
+            self._warn(text, "expected numeric value")
+            return "0"
+        if found.end() < len(text):
+            self._warn(text, "not completely converted")
+        return found[0].strip()
+
+    def _warn(self, text: str, problem: str) -> None:
+        self._sh.complain(f"printf: {text}: {problem}")
+        self.status = 1
+
+
+def _printf(sh: State, args: list[str]) -> int:
+    args = split_options(sh, "printf", args, "")[1]
+    if not args:
+        raise sh.error("printf: usage: printf format [arg ...]")
+    printf = _Printf(sh, args[1:])
+    try:
+        printf.format(_parse_format(args[0]))
+    finally:
+        sh.write_output(b"".join(printf.output))
+    return printf.status
+
+
+BUILTINS: dict[str, Builtin] = {"echo": _echo, "printf": _printf}

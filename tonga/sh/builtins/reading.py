@@ -1,0 +1,76 @@
+"""`read`."""
+
+import os
+import re
+
+from tonga.sh.builtins.arguments import split_options, variable_name
+from tonga.sh.errors import Interrupted
+from tonga.sh.expand.splitting import delimiter, whitespace_of
+from tonga.sh.state import Builtin, State
+from tonga.sh.variables import DEFAULT_IFS
+
+_ESCAPE = r"(?s)\\(.?)"
+
+
+def _read_logical_line(sh: State, end: bytes, raw: bool) -> tuple[str, bool]:
+    """The text up to `end`, with its backslashes, and whether `end` was reached."""
+    data = b""
+    while True:
+        chunk = sh.streams.read_line(end)
+        if not chunk.endswith(end):
+            return os.fsdecode((data + chunk).replace(b"\0", b"")), False
+        body = chunk[:-1]
+        if raw or (len(body) - len(body.rstrip(b"\\"))) % 2 == 0:
+            return os.fsdecode((data + body).replace(b"\0", b"")), True
+        data += chunk
+
+
+def _unescaped(line: str) -> tuple[str, str]:
+    """The line without its escapes, and a copy in which escaped characters are no delimiters."""
+    text = re.sub(_ESCAPE, lambda found: found[1].strip("\n"), line)
+    return text, re.sub(_ESCAPE, lambda found: "\0" * len(found[1].strip("\n")), line)
+
+
+def _split(text: str, mask: str, ifs: str, wanted: int) -> list[str]:
+    """Exactly `wanted` fields, of which the last has the rest of the line."""
+    space = whitespace_of(ifs)
+    start, end = len(mask) - len(mask.lstrip(space)), len(mask.rstrip(space))
+    if wanted == 1 and len(space) == len(ifs):
+        return [text[start:end]]
+    search = delimiter(ifs).search
+    fields: list[str] = []
+    while found := search(mask, start, end):
+        if len(fields) == wanted - 1:
+            # A delimiter that only ends the last field is not part of it.
+            end = found.start() if found.end() == end else end
+            break
+        fields.append(text[start : found.start()])
+        start = found.end()
+    fields.append(text[start:end])
+    return fields + [""] * (wanted - len(fields))
+
+
+def _read(sh: State, args: list[str]) -> int:
+    options, names = split_options(sh, "read", args, "rd:p:")
+    if not names:
+        raise sh.error("read: a variable name is needed")
+    if "p" in options and sh.streams.feed is None and os.isatty(0):
+        sh.write_error(options["p"])
+    raw, end = "r" in options, (os.fsencode(options["d"])[:1] or b"\0") if "d" in options else b"\n"
+    try:
+        sh.traps.interruptible = not sh.inline
+        try:
+            line, complete = _read_logical_line(sh, end, raw)
+        finally:
+            sh.traps.interruptible = False
+    except (Interrupted, OSError):
+        line, complete = "", False
+    text, mask = (line, line) if raw or "\\" not in line else _unescaped(line)
+    variables = sh.variables
+    fields = _split(text, mask, variables.values.get("IFS", DEFAULT_IFS), len(names))
+    for name, field in zip(names, fields, strict=True):
+        variables.set(variable_name(sh, "read", name), field)
+    return 0 if complete else 1
+
+
+BUILTINS: dict[str, Builtin] = {"read": _read}

@@ -1,0 +1,115 @@
+"""Running source text, one complete command at a time."""
+
+import os
+
+from tonga.sh.errors import ParseError, ShellError, ShellExit
+from tonga.sh.execute.analysis import last_places
+from tonga.sh.execute.compiler import Compiler
+from tonga.sh.state import Run, State
+from tonga.sh.syntax.nodes import Node, Place
+from tonga.sh.syntax.parser import Parser
+from tonga.sh.syntax.scanner import clean_source
+
+SYNTAX_ERROR = 2
+_CACHED_EVALS = 256
+
+Compiled = list[tuple[Run, int]]
+"""Each complete command of a text, with the offset at which it ends."""
+
+
+def read_source(path: str) -> str:
+    with open(path, "rb", buffering=0) as file:
+        return clean_source(os.fsdecode(file.readall()))
+
+
+def report(sh: State, error: ParseError) -> ShellError:
+    sh.write_error(f"{error}\n")
+    place = Place(error.path, error.line, error.source.strip(), sh.place.library)
+    sh.blamed = (place, [], SYNTAX_ERROR, sh.calls, error.message)
+    return ShellError(SYNTAX_ERROR)
+
+
+class ScriptRunner:
+    def __init__(self, sh: State) -> None:
+        self.sh = sh
+        self.compiler = Compiler(sh)
+        self._evals: dict[tuple[str, Place], Run] = {}
+
+    def compile_ahead(self, text: str, path: str) -> Compiled:
+        """As much of `text` as parses, taking it that no alias is defined."""
+        parser = Parser(text, Place(path, 1), {})
+        compiled: Compiled = []
+        try:
+            while node := parser.next_command():
+                compiled.append((self.compiler.compile(node), parser.offset))
+        except ParseError:
+            pass  # It is reported if the script gets that far.
+        return compiled
+
+    def run_compiled(self, compiled: Compiled, text: str, path: str) -> int:
+        """Run what `compile_ahead` made for as long as it holds good, then the rest of `text`."""
+        sh, status, done = self.sh, 0, 0
+        for run, end in compiled:
+            if sh.aliases or sh.options.verbose:
+                break
+            status, done = run(), end
+        if done >= len(text):
+            return status
+        parser = Parser(text, Place(path, 1), sh.aliases)
+        parser.offset = done
+        return self.run_parsed(parser, status)
+
+    def run_parsed(self, parser: Parser, status: int = 0, is_whole_life: bool = False) -> int:
+        """Run all that `parser` reads. With `is_whole_life`, the shell ends after that."""
+        sh = self.sh
+        while node := self._next(parser, echoes=sh.options.verbose):
+            if is_whole_life and not parser.text[parser.offset : -1].strip():
+                sh.last_places = last_places(node)
+            try:
+                status = self.run_node(node)
+            except ShellExit:
+                # `set -n` stops the commands but not the checking of syntax.
+                if not sh.options.noexec:
+                    raise
+                status = 0
+        return status
+
+    def run_node(self, node: Node) -> int:
+        sh = self.sh
+        if sh.options.noexec:
+            return 0
+        try:
+            return self.compiler.compile(node)()
+        except ShellError as error:
+            if not sh.options.interactive or sh.depth or sh.forked:
+                raise
+            sh.status = error.status
+            return error.status
+
+    def evaluate(self, text: str) -> int:
+        """Run `text` as part of the current command. A loop's `eval` is parsed only once."""
+        sh, status = self.sh, 0
+        key = (text, sh.place)
+        if key in self._evals and not sh.aliases and not sh.options.noexec:
+            return self._evals[key]()
+        parser = Parser(text, sh.place, sh.aliases)
+        is_first = True
+        while not sh.options.noexec and (node := self._next(parser, echoes=False)):
+            run = self.compiler.compile(node)
+            if is_first and parser.offset >= len(text) and not sh.aliases:
+                if len(self._evals) >= _CACHED_EVALS:
+                    self._evals.clear()
+                self._evals[key] = run
+                return run()
+            status, is_first = run(), False
+        return status
+
+    def _next(self, parser: Parser, echoes: bool) -> Node | None:
+        start = parser.offset
+        try:
+            node = parser.next_command()
+        except ParseError as error:
+            raise report(self.sh, error) from None
+        if echoes:
+            self.sh.write_error(parser.text[start : parser.offset])
+        return node

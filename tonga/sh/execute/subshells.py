@@ -1,0 +1,135 @@
+"""Subshells: in a process of their own, or inline when the script cannot tell the difference."""
+
+import os
+import signal
+import sys
+
+from tonga.sh.blame import Mailbox
+from tonga.sh.errors import LoopJump, Return, ShellExit
+from tonga.sh.jobs import exit_status
+from tonga.sh.signals import EXIT
+from tonga.sh.state import Run, State
+from tonga.sh.syntax.nodes import Place
+
+_KEYBOARD = [signal.SIGINT, signal.SIGQUIT]
+_UNREMARKABLE_DEATHS = (signal.SIGINT, signal.SIGPIPE)
+
+
+def within_limits(sh: State, run: Run) -> int:
+    """Run, turning the exhaustion of a resource into an error of the current command."""
+    try:
+        return run()
+    except RecursionError:
+        raise sh.error("commands or expressions are nested too deeply") from None
+    except MemoryError:
+        raise sh.error("out of memory") from None
+    except OSError as error:
+        raise sh.error(error.strerror or str(error)) from None
+
+
+def status_of(sh: State, run: Run) -> int:
+    """Run the whole life of a shell or subshell, however it ends."""
+    try:
+        return within_limits(sh, run)
+    except (ShellExit, Return) as end:
+        return end.status & 0xFF
+    except LoopJump:
+        return 0
+
+
+def run_exit_trap(sh: State, status: int) -> int:
+    """Returns the status that the shell ends with."""
+    action = sh.traps.actions.pop(EXIT, None)
+    if not action:
+        return status
+    sh.status, sh.loops, blamed = status, 0, sh.blamed
+
+    def run() -> int:
+        sh.run_trap(action)
+        return status
+
+    final = status_of(sh, run)
+    if status and final:
+        sh.blamed = blamed
+    return final
+
+
+def run_inline(sh: State, run: Run) -> int:
+    """Run a subshell that changes nothing but variables and arguments, and undo those."""
+    variables = sh.variables
+    outer = sh.inline, sh.args, sh.status, sh.place, sh.last_places, variables.locals
+    journal = variables.begin_journal()
+    sh.inline, sh.last_places = True, ()
+    if variables.locals is not None:
+        variables.locals = {}
+    try:
+        return status_of(sh, run)
+    finally:
+        variables.roll_back(journal)
+        sh.inline, sh.args, sh.status, sh.place, sh.last_places, variables.locals = outer
+
+
+def fork(sh: State, run: Run, last_places: tuple[Place, ...] = (), job: bool = False) -> int:
+    """Start a subshell in a new process, and return its id."""
+    if sh.mailbox is None:
+        sh.mailbox = Mailbox()
+    # A signal sent at once must find the child's dispositions, not the parent's.
+    held = sh.traps.caught() + (_KEYBOARD if job else [])
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, held) if held else None
+    try:
+        pid = os.fork()
+        if pid == 0:
+            _enter_child(sh, last_places, job)
+    finally:
+        if mask is not None:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    if pid:
+        return pid
+    status = 2
+    try:
+        status = run_exit_trap(sh, status_of(sh, run))
+        if status and sh.blamed and not job:
+            sh.mailbox.post(sh.blamed)
+    except BaseException as fault:
+        sys.excepthook(type(fault), fault, fault.__traceback__)
+    os._exit(status)
+
+
+def _enter_child(sh: State, last_places: tuple[Place, ...], job: bool) -> None:
+    sh.traps.enter_subshell()
+    sh.streams.enter_child()
+    sh.jobs.enter_subshell()
+    sh.variables.journal = None
+    sh.forked, sh.inline, sh.last_places = True, False, last_places
+    if job:
+        sh.position = None
+        if not sh.options.monitor:
+            sh.traps.ignore_keyboard()
+
+
+def wait_for(sh: State, pid: int) -> int:
+    """Wait for a foreground process, and say so if a signal killed it."""
+    wait_status = sh.jobs.wait(pid)
+    if os.WIFSIGNALED(wait_status):
+        number = os.WTERMSIG(wait_status)
+        if number not in _UNREMARKABLE_DEATHS:
+            core = " (core dumped)" if os.WCOREDUMP(wait_status) else ""
+            sh.write_error(f"{signal.strsignal(number)}{core}\n")
+    return exit_status(wait_status)
+
+
+def adopt_blame(sh: State, pid: int, status: int) -> None:
+    """Take over the explanation of a subshell that failed, or else blame the current command."""
+    posted = sh.mailbox.collect(pid, status) if sh.mailbox else None
+    if posted:
+        sh.blamed = posted
+    else:
+        sh.blame(status, [])
+
+
+def run_forked(sh: State, run: Run, last_places: tuple[Place, ...] = ()) -> int:
+    pid = fork(sh, run, last_places)
+    status = wait_for(sh, pid)
+    if status:
+        adopt_blame(sh, pid, status)
+    return status

@@ -1,0 +1,1 @@
+"""From words to strings and fields, compiled to closures over one shell's state."""

@@ -1,0 +1,277 @@
+"""The shell as other programs embed it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+
+from tonga.sh import builtins, utilities
+from tonga.sh.blame import Blame, explanation, outside_library
+from tonga.sh.errors import Return, ShellExit
+from tonga.sh.execute import dispatch, programs, subshells
+from tonga.sh.execute.scripts import Compiled, ScriptRunner, read_source
+from tonga.sh.failure import Failure
+from tonga.sh.options import LETTERS
+from tonga.sh.position import Position
+from tonga.sh.state import Run, State
+from tonga.sh.streams import write_all
+from tonga.sh.syntax.nodes import FunctionDefinition, Place
+from tonga.sh.syntax.parser import Parser
+from tonga.sh.syntax.scanner import clean_source
+from tonga.sh.variables import DEFAULT_IFS
+
+_PYTHON_FRAMES = 60_000
+"""Enough for the deepest calls that the shell allows, which takes many frames a call."""
+
+_WARM_UP_SCRIPT = r"""
+f() { local a="$1" b=${2:-c}; case $a in *[0-9]) return 1 ;; esac; [ "${a%.*}" != $b ]; }
+for i in 1 2 3 4 5 6 7 8 9 10 11 12; do
+    x=$(echo "a $i" | { read -r y z; printf '%s\n' "$z"; })
+    if f a$x || ! test -d /; then n=$((i + 1)); fi
+    echo "$(echo $x 'a\tb')" >/dev/null
+done
+"""
+
+
+def warm_up() -> None:
+    """Import and prime what typical scripts need, so that no later fork has to."""
+    builtins.load_all()
+    utilities.warm_up()
+    Shell({}).run_text(_WARM_UP_SCRIPT, "warm-up")
+
+
+class Shell(State):
+    """A POSIX shell that runs in the calling process. Making one changes nothing there."""
+
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        super().__init__(environ, dict(builtins.BUILTINS))
+        self.runner = ScriptRunner(self)
+        self._loaded: tuple[str, str, Compiled] | None = None
+        for name, value in (("PATH", programs.DEFAULT_PATH), ("PS4", "+ ")):
+            self.variables.values.setdefault(name, value)
+        self.set("IFS", DEFAULT_IFS)
+        self.set("OPTIND", "1")
+        self.enter_process()
+
+    # Variables, functions and options
+
+    def get(self, name: str) -> str | None:
+        return self.variables.values.get(name)
+
+    def set(self, name: str, value: str, export: bool = False) -> None:
+        """Raises ShellExit if the variable is read-only."""
+        self.variables.set(name, value)
+        if export:
+            self.variables.export(name)
+
+    def unset(self, name: str) -> None:
+        self.variables.unset(name)
+
+    def exported(self) -> dict[str, str]:
+        return dict(self.variables.environment)
+
+    def has_function(self, name: str) -> bool:
+        return name in self.functions
+
+    def function_names(self) -> list[str]:
+        return list(self.functions)
+
+    def set_arguments(self, zero: str, args: list[str]) -> None:
+        self.zero, self.args = zero, list(args)
+
+    def set_options(self, letters: str, on: bool = True) -> None:
+        for letter in letters:
+            self.set_option(LETTERS[letter], on)
+
+    def record_assignments(self) -> None:
+        self.variables.record_assignments()
+
+    def assigned(self) -> dict[str, str | None]:
+        """Each variable assigned, exported or unset (None) since `record_assignments`."""
+        return {name: self.get(name) for name in sorted(self.variables.assigned or ())}
+
+    # Moving between processes
+
+    def save(self) -> bytes:
+        """Variables, functions and aliases, for `restore` in a process of the same tonga."""
+        import pickle
+
+        _allow_deep_recursion()
+        definitions = [function.definition for function in self.functions.values()]
+        return pickle.dumps((self.variables.snapshot(), definitions, self.aliases))
+
+    def restore(self, data: bytes) -> None:
+        """Replace the variables, functions and aliases with those saved. `data` must be trusted."""
+        import pickle
+
+        _allow_deep_recursion()
+        variables, definitions, aliases = pickle.loads(data)
+        self.variables.restore(variables)
+        self.functions.clear()
+        self.functions.update({d.name: self.runner.compiler.function(d) for d in definitions})
+        self.aliases.clear()
+        self.aliases.update(aliases)
+
+    def enter_process(self) -> None:
+        """Refresh `$$`, `$PPID` and `$PWD`, after a fork or a change of directory."""
+        self.pid, self.mailbox = os.getpid(), None
+        self.directory = _working_directory(self.get("PWD") or "")
+        self.variables.put_back(
+            {"PPID": (str(os.getppid()), False, False), "PWD": (self.directory, True, False)}
+        )
+
+    def track(self, position: Position) -> None:
+        self.position = position
+
+    # Running
+
+    def load(self, path: str) -> None:
+        """Compile a file now, for a `run_file` that follows in a fork. Runs nothing."""
+        self._loaded = None
+        _allow_deep_recursion()
+        try:
+            text = read_source(path).replace("\0", "")
+            self._loaded = path, text, self.runner.compile_ahead(text, path)
+        except (OSError, ValueError, RecursionError):
+            return  # `run_file` will report it.
+
+    def run_file(self, path: str, *, cfg: bool = False) -> int:
+        """Run a file in this shell. Raises ShellExit if the shell must end."""
+        if self._loaded and self._loaded[0] == path and not cfg:
+            (_, text, compiled), self._loaded = self._loaded, None
+            return self.run_top_level(lambda: self.runner.run_compiled(compiled, text, path))
+        parser = Parser(self._read(path), Place(path, 1), self.aliases)
+        parser.joins_assignments = cfg
+        return self.run_top_level(lambda: self.runner.run_parsed(parser))
+
+    def run_text(self, text: str, path: str, line: int = 1) -> int:
+        """As `run_file`, for text that stands at `line` of `path`."""
+        parser = Parser(clean_source(text), Place(path, line), self.aliases)
+        return self.run_top_level(lambda: self.runner.run_parsed(parser))
+
+    def call(self, argv: list[str]) -> int:
+        """Run one command, whose words are not expanded."""
+        return self.run_top_level(lambda: self.settle(dispatch.run_command(self, argv, [], [])))
+
+    def subshell(self, argv: list[str], *, errexit: bool) -> tuple[int, Failure | None]:
+        """Run one command in a fork, with `set -e` on or off whatever the caller's state."""
+
+        def run() -> int:
+            _, self.place, self.calls = outside_library(self.place, [], self.calls)
+            self.tested, self.loops, self.options.errexit = False, 0, errexit
+            return self.call(argv)
+
+        blamed = self.blamed
+        status = subshells.run_forked(self, run)
+        failure = self.explain() if status else None
+        self.blamed = blamed
+        return status, failure
+
+    def finish(self, status: int) -> int:
+        """Run the EXIT trap, and return the status to end with."""
+        return subshells.run_exit_trap(self, status & 0xFF)
+
+    def run_top_level(self, run: Run) -> int:
+        """Run a whole file or its like, which `return` leaves."""
+        _allow_deep_recursion()
+        place = self.place
+        try:
+            self.status = subshells.within_limits(self, run)
+        except Return as end:
+            self.status = end.status
+        self.place = place
+        return self.status
+
+    # Extending
+
+    def add_builtin(self, name: str, fn: Callable[[Shell, list[str]], int]) -> None:
+        def builtin(sh: State, args: list[str]) -> int:
+            earlier = self.blamed
+            try:
+                return fn(self, args)
+            except ShellExit as end:
+                if end.status and self.blamed is earlier:
+                    self.blame(end.status, [name, *args])
+                raise
+
+        self.builtins[name] = builtin
+        self.added_builtins.add(name)
+
+    def add_library(self, path: str) -> None:
+        """Take a file's functions as fallbacks, found after the script's own and after PATH."""
+        for node in Parser(read_source(path), Place(path, 1, library=True), {}).all_commands():
+            if not isinstance(node, FunctionDefinition):
+                raise ValueError(f"{path}: a library holds only functions, each on its own lines")
+            self.library[node.name] = self.runner.compiler.function(node)
+
+    def write(self, fd: int, text: str) -> None:
+        write_all(fd, os.fsencode(text))
+
+    # Explaining
+
+    def explain(self) -> Failure | None:
+        """After a non-zero status, the command responsible."""
+        return None if self.blamed is None else _failure(self.blamed)
+
+    def here(self) -> Failure:
+        """The script's current command, outside the library."""
+        return _failure((self.place, [], self.status, self.calls, ""))
+
+    # What the lower layers ask for
+
+    def evaluate(self, text: str) -> int:
+        place = self.place
+        self.descend()
+        try:
+            status = self.runner.evaluate(text)
+        finally:
+            self.depth -= 1
+        self.place = place
+        return status
+
+    def expand_prompt(self, text: str) -> str:
+        word = Parser(text, self.place, self.aliases).read_here_document()
+        return self.runner.compiler.expander.string(word)()
+
+    def run_file_here(self, path: str) -> int:
+        self.descend()
+        tested, self.tested = self.tested, False
+        try:
+            return self.run_file(path)
+        finally:
+            self.depth -= 1
+            self.tested = tested
+
+    def run_as_new_shell(self, path: str, args: list[str]) -> int:
+        shell = Shell(self.variables.environment)
+        shell.set_arguments(path, args)
+        shell.real_tools, shell.depth = self.real_tools, self.depth + 1
+        shell.traps.actions.update(self.traps.actions)
+        return shell.finish(subshells.status_of(shell, lambda: shell.run_file_here(path)))
+
+    def _read(self, path: str) -> str:
+        try:
+            return read_source(path)
+        except OSError as error:
+            raise self.error(f"cannot open {path}: {error.strerror}") from None
+
+
+def _failure(blame: Blame) -> Failure:
+    return Failure(*explanation(blame))
+
+
+def _allow_deep_recursion() -> None:
+    if sys.getrecursionlimit() < _PYTHON_FRAMES:
+        sys.setrecursionlimit(_PYTHON_FRAMES)
+
+
+def _working_directory(inherited: str) -> str:
+    """The inherited name if it is still true, since it may go through symbolic links."""
+    try:
+        physical = os.getcwd()
+    except OSError:
+        return ""
+    if inherited == physical or inherited != os.path.abspath(inherited):
+        return physical
+    return inherited if os.path.isdir(inherited) and os.path.samefile(inherited, ".") else physical

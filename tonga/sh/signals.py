@@ -1,0 +1,103 @@
+"""Traps: which signals the script catches or ignores, and which have arrived."""
+
+import signal
+from types import FrameType
+
+from tonga.sh.errors import Interrupted
+
+EXIT = 0
+WRITE_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)
+"""Raised by a write that fails. Python ignores both from its start."""
+
+_UNCATCHABLE = (EXIT, signal.SIGKILL, signal.SIGSTOP)
+
+
+def signal_name(number: int) -> str:
+    """The name without `SIG`, or the number if there is none."""
+    if number == EXIT:
+        return "EXIT"
+    try:
+        return signal.Signals(number).name.removeprefix("SIG")
+    except ValueError:
+        return str(number)
+
+
+def signal_number(text: str) -> int | None:
+    """The signal that a number or a name stands for; 0 is EXIT."""
+    if text.isascii() and text.isdigit():
+        return int(text) if len(text) < 4 and int(text) < signal.NSIG else None
+    name = text.upper()
+    if name == "EXIT":
+        return EXIT
+    found = signal.Signals.__members__.get("SIG" + name)
+    return None if found is None else found.value
+
+
+class Traps:
+    def __init__(self) -> None:
+        self.actions: dict[int, str] = {}
+        """An empty action ignores the signal."""
+        self.inherited: dict[int, str] | None = None
+        """What `trap` lists in a subshell that has not yet set any."""
+        self.pending: list[int] = []
+        self.interruptible = False
+        self.status_before: int | None = None
+        """While an action runs, `$?` from before it."""
+        self._ignored_for_job: tuple[int, ...] = ()
+
+    def set(self, number: int, action: str | None) -> None:
+        """Catch or ignore a signal, or with None give it its default effect."""
+        self.inherited = None
+        if number not in _UNCATCHABLE:
+            if self._was_ignored_on_entry(number):
+                return
+            try:
+                signal.signal(number, self._handler(number, action))
+            except OSError:
+                return  # The C library keeps some numbers for itself.
+        if action is None:
+            self.actions.pop(number, None)
+        else:
+            self.actions[number] = action
+
+    def caught(self) -> list[int]:
+        """The signals that have a handler."""
+        return [n for n, action in self.actions.items() if action and n not in _UNCATCHABLE]
+
+    def enter_subshell(self) -> None:
+        if not self.actions:
+            return
+        for number in self.caught():
+            signal.signal(number, signal.SIG_DFL)
+        self.inherited = self.inherited or self.actions
+        self.actions = {number: "" for number, action in self.actions.items() if not action}
+        self.pending.clear()
+        self.status_before = None
+
+    def ignore_keyboard(self) -> None:
+        """Without job control, a background job does not get the terminal's signals."""
+        numbers = (signal.SIGINT, signal.SIGQUIT)
+        self._ignored_for_job = tuple(n for n in numbers if not self._was_ignored_on_entry(n))
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+
+    def defaults_for_programs(self) -> list[int]:
+        return [number for number in WRITE_SIGNALS if self.actions.get(number) != ""]
+
+    def _was_ignored_on_entry(self, number: int) -> bool:
+        if number in self.actions or number in self._ignored_for_job or number in WRITE_SIGNALS:
+            return False
+        return signal.getsignal(number) == signal.SIG_IGN
+
+    def _handler(self, number: int, action: str | None) -> "signal._HANDLER":
+        if action:
+            return self._note
+        # Ignoring SIGCHLD would make the kernel discard the statuses of commands.
+        return signal.SIG_DFL if action is None or number == signal.SIGCHLD else signal.SIG_IGN
+
+    def _note(self, number: int, frame: FrameType | None) -> None:
+        if number not in self.pending:
+            self.pending.append(number)
+        if self.interruptible and number != signal.SIGCHLD:
+            self.interruptible = False
+            raise Interrupted(number)
