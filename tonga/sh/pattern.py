@@ -53,7 +53,7 @@ def matcher(pattern: str) -> Matcher:
     """A function whose result is true if all of its argument matches."""
     # Compiling a regular expression costs as much as a thousand matches, so the usual shapes
     # of pattern use string methods.
-    match _texts(_parse(pattern)):
+    match _ascii_texts(pattern):
         case [whole]:
             return whole.__eq__
         case [prefix, ""]:
@@ -69,7 +69,7 @@ def matcher(pattern: str) -> Matcher:
 @lru_cache(maxsize=512)
 def trimmer(pattern: str, operator: str) -> Trimmer:
     """The function that `${text OPERATOR pattern}` applies, for `#`, `##`, `%` and `%%`."""
-    match operator, _texts(_parse(pattern)):
+    match operator, _ascii_texts(pattern):
         case "#" | "##", [prefix]:
             return lambda text: text.removeprefix(prefix)
         case "%" | "%%", [suffix]:
@@ -104,6 +104,11 @@ def _general_trimmer(runs: list[_Run], operator: str) -> Trimmer:
 
 def _as_bytes(text: str) -> str:
     return os.fsencode(text).decode("latin-1")
+
+
+def _ascii_texts(pattern: str) -> list[str] | None:
+    """Other text must be compared as bytes: a character may have been put together from them."""
+    return _texts(_parse(pattern)) if pattern.isascii() else None
 
 
 def _texts(runs: list[_Run]) -> list[str] | None:

@@ -24,6 +24,8 @@ from tonga.sh.variables import DEFAULT_IFS
 _PYTHON_FRAMES = 60_000
 """Enough for the deepest calls that the shell allows, which takes many frames a call."""
 
+_DEFAULTS = {"PATH": programs.DEFAULT_PATH, "PS1": "$ ", "PS2": "> ", "PS4": "+ "}
+
 _WARM_UP_SCRIPT = r"""
 f() { local a="$1" b=${2:-c}; case $a in *[0-9]) return 1 ;; esac; [ "${a%.*}" != $b ]; }
 for i in 1 2 3 4 5 6 7 8 9 10 11 12; do
@@ -48,7 +50,7 @@ class Shell(State):
         super().__init__(environ, dict(builtins.BUILTINS))
         self.runner = ScriptRunner(self)
         self._loaded: tuple[str, str, Compiled] | None = None
-        for name, value in (("PATH", programs.DEFAULT_PATH), ("PS4", "+ ")):
+        for name, value in _DEFAULTS.items():
             self.variables.values.setdefault(name, value)
         self.set("IFS", DEFAULT_IFS)
         self.set("OPTIND", "1")

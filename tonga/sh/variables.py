@@ -10,6 +10,11 @@ DEFAULT_IFS = " \t\n"
 Saved = dict[str, tuple[str | None, bool, bool]]
 """Variables as they were: the value, and whether each was exported and read-only."""
 
+LOCAL_OPTIONS = "-"
+"""The name under which `local -` saves the options among a function's variables."""
+
+FIRST_OPTION = (0, 0)
+
 _WATCHED = frozenset({"IFS", "OPTIND", "PATH"})
 
 
@@ -35,8 +40,8 @@ class Variables:
         self.field_breakers = _field_breakers(DEFAULT_IFS)
         """An unquoted value with none of these characters is not split and is not a pattern."""
         self.program_paths: dict[str, str] = {}
-        self.option_offset = 0
-        """How far `getopts` is into a word such as `-abc`."""
+        self.option_cursor: tuple[int, int] | None = None
+        """The word that `getopts` has reached and the offset in it; None if OPTIND says."""
         self._error = error
 
     def set(self, name: str, value: str) -> None:
@@ -149,4 +154,4 @@ class Variables:
         elif name == "PATH":
             self.program_paths.clear()
         elif name == "OPTIND":
-            self.option_offset = 0
+            self.option_cursor = None

@@ -46,6 +46,11 @@ def _numeric(compare: Callable[[int, int], bool]) -> Binary:
     return lambda sh, left, right: compare(integer(sh, "test", left), integer(sh, "test", right))
 
 
+def _is_equal(sh: State, left: str, right: str) -> bool:
+    # A character that was put together from its bytes is a different string.
+    return left == right or (not left.isascii() and os.fsencode(left) == os.fsencode(right))
+
+
 def _is_newer(sh: State, left: str, right: str) -> bool:
     first, second = _status(sh, left), _status(sh, right)
     return first is not None and (second is None or first.st_mtime_ns > second.st_mtime_ns)
@@ -81,8 +86,8 @@ _UNARY: dict[str, Unary] = {
 }
 
 _BINARY: dict[str, Binary] = {
-    "=": lambda sh, left, right: left == right,
-    "!=": lambda sh, left, right: left != right,
+    "=": _is_equal,
+    "!=": lambda sh, left, right: not _is_equal(sh, left, right),
     "<": lambda sh, left, right: os.fsencode(left) < os.fsencode(right),
     ">": lambda sh, left, right: os.fsencode(left) > os.fsencode(right),
     "-eq": _numeric(operator.eq),

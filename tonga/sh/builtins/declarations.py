@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from tonga.sh.builtins.arguments import split_options, variable_name
+from tonga.sh.options import NAMES
 from tonga.sh.state import Builtin, State
 from tonga.sh.syntax.escapes import single_quote
+from tonga.sh.variables import LOCAL_OPTIONS
 
 
 def _declare(
@@ -39,6 +41,10 @@ def _local(sh: State, args: list[str]) -> int:
     if variables.locals is None:
         raise sh.error("local: not in a function")
     for arg in args:
+        if arg == LOCAL_OPTIONS:
+            enabled = " ".join(name for name in NAMES if getattr(sh.options, name))
+            variables.locals.setdefault(arg, (enabled, False, False))
+            continue
         name, equals, value = arg.partition("=")
         if name not in variables.plain:
             variable_name(sh, "local", name)

@@ -10,8 +10,10 @@ def _getopts(sh: State, args: list[str]) -> int:
     letters, name, words = args[0], args[1], args[2:] or sh.args
     variables = sh.variables
     # OPTIND is already past a word whose letters are still being read, as in dash.
-    index = max(count(sh, "getopts", variables.values.get("OPTIND") or "1") - 1, 0)
-    offset = variables.option_offset
+    index, offset = variables.option_cursor or (
+        max(count(sh, "getopts", variables.values.get("OPTIND") or "1") - 1, 0),
+        0,
+    )
     if index > len(words):
         index = offset = 0
     if not (index and 0 < offset < len(words[index - 1])):
@@ -49,7 +51,7 @@ def _reject(sh: State, letters: str, letter: str, problem: str, silent_result: s
 
 def _store(sh: State, name: str, result: str, index: int, offset: int) -> None:
     sh.variables.set("OPTIND", str(index + 1))
-    sh.variables.option_offset = offset
+    sh.variables.option_cursor = index, offset
     sh.variables.set(variable_name(sh, "getopts", name), result)
 
 

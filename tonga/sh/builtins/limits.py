@@ -8,9 +8,9 @@ from tonga.sh.builtins.arguments import integer, split_options
 from tonga.sh.state import Builtin, State
 
 _WHO = {"u": 0o700, "g": 0o070, "o": 0o007, "a": 0o777}
-_PERMISSIONS = {"r": 0o444, "w": 0o222, "x": 0o111, "s": 0, "t": 0}
+_PERMISSIONS = {"r": 0o444, "w": 0o222, "x": 0o111, "s": 0}
 _SHIFTS = {"u": 6, "g": 3, "o": 0}
-_CLAUSE = r"([ugoa]*)((?:[-+=][rwxXstugo]*)+)"
+_CLAUSE = r"([ugoa]*)((?:[-+=][rwxXsugo]*)+)"
 
 _LIMITS = {
     "t": ("time(seconds)", resource.RLIMIT_CPU, 1),

@@ -7,6 +7,7 @@ from tonga.sh.errors import ShellExit
 from tonga.sh.options import LETTERS, NAMES
 from tonga.sh.state import Builtin, State
 from tonga.sh.syntax.escapes import single_quote
+from tonga.sh.variables import FIRST_OPTION
 
 
 def apply_options(
@@ -51,7 +52,7 @@ def _set(sh: State, args: list[str]) -> int:
         return 0
     operands = apply_options(sh, args)
     if operands is not None:
-        sh.args = operands
+        sh.args, sh.variables.option_cursor = operands, FIRST_OPTION
     if sh.options.noexec:
         raise ShellExit(0)
     return 0
@@ -61,7 +62,7 @@ def _shift(sh: State, args: list[str]) -> int:
     number = count(sh, "shift", args[0]) if args else 1
     if number > len(sh.args):
         raise sh.error("shift: can't shift that many")
-    sh.args = sh.args[number:]
+    sh.args, sh.variables.option_cursor = sh.args[number:], FIRST_OPTION
     return 0
 
 

@@ -11,7 +11,7 @@ from tonga.sh.syntax.nodes import Node, Place, Redirect, Simple, Word
 
 _HARMLESS_BUILTINS = frozenset(
     {":", "[", "break", "continue", "echo", "exit", "export", "false", "local", "printf", "pwd"}
-    | {"read", "readonly", "return", "shift", "test", "true", "type"}
+    | {"read", "readonly", "return", "shift", "test", "true", "type", "getopts"}
 )
 """They change nothing but variables and arguments."""
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from tonga.sh.errors import ParseError, Return, ShellError
+from tonga.sh.errors import ParseError, Return, ShellError, ShellExit
 from tonga.sh.execute import programs, redirects, subshells
 from tonga.sh.execute.redirects import Redirection
 from tonga.sh.execute.shortcuts import try_shortcut
 from tonga.sh.expand.parameters import Text
+from tonga.sh.options import NAMES
 from tonga.sh.state import Builtin, Function, State
 from tonga.sh.syntax.parser import SPECIAL_BUILTINS
-from tonga.sh.variables import Saved
+from tonga.sh.variables import FIRST_OPTION, LOCAL_OPTIONS, Saved
 
 Assignments = list[tuple[str, Text]]
 Launch = Callable[[State, str, list[str]], int]
@@ -29,28 +30,41 @@ def resolve(sh: State, name: str) -> Function | Builtin | None:
 
 
 def call_function(sh: State, function: Function, argv: list[str]) -> int:
-    variables = sh.variables
-    args, calls, place, loops, outer_locals = (
-        sh.args,
-        sh.calls,
-        sh.place,
-        sh.loops,
-        variables.locals,
-    )
+    variables, place = sh.variables, sh.place
+    caller = sh.args, sh.calls, sh.loops, variables.locals, variables.option_cursor
     sh.descend()
-    own_locals: Saved = {}
-    sh.args, sh.calls, sh.loops, variables.locals = argv[1:], (argv, place, calls), 0, own_locals
+    own: Saved = {}
+    sh.args = argv[1:]
+    sh.calls = (argv, place, sh.calls)
+    sh.loops, variables.locals, variables.option_cursor = 0, own, FIRST_OPTION
     try:
         status = function.run()
     except Return as end:
         status = end.status
+    except ShellExit as end:
+        _leave_for_exit_trap(end, own)
+        raise
     finally:
         sh.depth -= 1
-        sh.args, sh.calls, sh.loops, variables.locals = args, calls, loops, outer_locals
-        if own_locals:
-            variables.put_back(own_locals)
+        if own:
+            _put_back_locals(sh, own)
+        sh.args, sh.calls, sh.loops, variables.locals, variables.option_cursor = caller
     sh.place = place
     return status
+
+
+def _put_back_locals(sh: State, saved: Saved) -> None:
+    if LOCAL_OPTIONS in saved:
+        enabled = (saved.pop(LOCAL_OPTIONS)[0] or "").split()
+        for name in NAMES:
+            sh.set_option(name, name in enabled)
+    sh.variables.put_back(saved)
+
+
+def _leave_for_exit_trap(end: ShellExit, saved: Saved) -> None:
+    """An EXIT trap sees the variables of the function that exited, such as a local folder name."""
+    if not isinstance(end, ShellError):
+        saved.clear()
 
 
 def call_builtin(sh: State, builtin: Builtin, argv: list[str]) -> int:
@@ -125,6 +139,9 @@ def run_command(
         if argv in (["exec"], ["exec", "--"], ["command", "exec"]):
             streams.keep(mark)
         return call_builtin(sh, target, argv)
+    except ShellExit as end:
+        _leave_for_exit_trap(end, temporary)
+        raise
     finally:
         streams.restore(mark)
         if temporary:

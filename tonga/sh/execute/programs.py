@@ -99,7 +99,7 @@ def _require_script(sh: State, path: str, name: str, error: OSError) -> None:
 
 
 def _cannot_run(sh: State, name: str, number: int) -> CannotRun:
-    missing = number in _MISSING
+    missing = number in _MISSING or (number == errno.EACCES and "/" not in name)
     reason = "not found" if number in _MISSING[:2] else os.strerror(number)
     sh.complain(f"{name}: {reason}{bashisms.hint_for_command(name)}")
     return CannotRun(NOT_FOUND if missing else NOT_RUNNABLE)

@@ -58,7 +58,7 @@ def run_inline(sh: State, run: Run) -> int:
     """Run a subshell that changes nothing but variables and arguments, and undo those."""
     variables = sh.variables
     outer = sh.inline, sh.args, sh.status, sh.place, sh.last_places, variables.locals
-    journal = variables.begin_journal()
+    journal, option_cursor = variables.begin_journal(), variables.option_cursor
     sh.inline, sh.last_places = True, ()
     if variables.locals is not None:
         variables.locals = {}
@@ -66,6 +66,7 @@ def run_inline(sh: State, run: Run) -> int:
         return status_of(sh, run)
     finally:
         variables.roll_back(journal)
+        variables.option_cursor = option_cursor
         sh.inline, sh.args, sh.status, sh.place, sh.last_places, variables.locals = outer
 
 

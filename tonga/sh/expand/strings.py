@@ -84,6 +84,8 @@ class StringExpander:
     def uses_operand(self, part: Parameter) -> Callable[[], bool]:
         """For `-`, `=`, `?` and `+`: whether the operand comes into play."""
         lookup = compile_lookup(self.sh, part.name)
+        if part.operator == ":-" and (part.name == "@" or (part.name == "*" and not part.quoted)):
+            return lambda: self.sh.args in ([], [""])
         if part.operator == ":+":
             return lambda: bool(lookup())
         if part.operator == "+":

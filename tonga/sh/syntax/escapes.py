@@ -30,4 +30,7 @@ def _byte(escape: re.Match[bytes]) -> bytes:
 
 def single_quote(text: str) -> str:
     """`text` as a word that the shell reads back unchanged."""
-    return "'" + text.replace("'", "'\"'\"'") + "'"
+    if "'" not in text:
+        return f"'{text}'"
+    quoted = "'" + re.sub("'+", r"""'"\g<0>"'""", text)
+    return quoted[:-1] if text.endswith("'") else quoted + "'"

@@ -95,7 +95,7 @@ class TokenStream(WordParser):
         found = "newline" if self.kind == "\n" else f'"{self.text[self.start : self.offset]}"'
         return self.error(f"unexpected {found}{suffix}", self.start)
 
-    def _read_token(self) -> None:
+    def _read_token(self, may_be_alias: bool = False) -> None:
         kind, start, self.offset = read_token(self.text, self.offset)
         bare = None
         if kind is WORD:
@@ -110,8 +110,9 @@ class TokenStream(WordParser):
             self._read_bodies()
         self.kind, self.start, self.bare = kind, start, bare
         if self.next_alias_at and start >= self.next_alias_at:
-            self.next_alias_at = 0
-            self.expand_alias()
+            self.next_alias_at, may_be_alias = 0, True
+        if may_be_alias and self.expand_alias():
+            self._read_token(may_be_alias)
 
     def _read_bodies(self) -> None:
         waiting, self.awaiting_bodies = self.awaiting_bodies, []

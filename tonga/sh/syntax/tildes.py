@@ -16,7 +16,7 @@ def as_assignment_value(word: Word) -> Word:
     parts: list[Part] = []
     for index, part in enumerate(word):
         if type(part) is Parameter and part.operator.endswith(("-", "+")) and not part.quoted:
-            part.operand = as_assignment_value(part.operand)
+            part.operand = as_assignment_value(_without_tilde(part.operand))
         if type(part) is not Literal or part.quoted or "~" not in part.text:
             parts.append(part)
             continue
@@ -40,6 +40,16 @@ def split_assignment(word: Word) -> tuple[str, Word] | None:
     if not equals or not is_name(name):
         return None
     return name, as_assignment_value((Literal(rest, False), *word[1:]) if rest else word[1:])
+
+
+def _without_tilde(word: Word) -> Word:
+    """Undo `with_tildes`."""
+    match word:
+        case (Tilde(user=user), Literal(text=path), *rest):
+            return (Literal(f"~{user}{path}", False), *rest)
+        case (Tilde(user=user),):
+            return (Literal(f"~{user}", False),)
+    return word
 
 
 def _marked(text: str, ends_word: bool) -> list[Part]:
