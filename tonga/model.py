@@ -12,6 +12,12 @@ NOT_RUN = "not-run"
 STATUSES = (PASSED, FAILED, ERROR, SKIPPED, KNOWN_FAILURE, EXCLUDED, NOT_RUN)
 BAD = (FAILED, ERROR)
 
+WORK_FOLDER = "work"
+LOG_FOLDER = "logs"
+CACHE_FOLDER = "cache"
+RESULTS_MARKER = ".tonga"
+"""The file that makes a folder a results folder."""
+
 
 class UserError(Exception):
     """A wrong call or a broken suite. Each argument is one problem, with its place."""
@@ -20,17 +26,34 @@ class UserError(Exception):
         return "\n".join(self.args)
 
 
+class NothingSelected(UserError):
+    pass
+
+
 class Entry(NamedTuple):
     """One test, as its testlist describes it."""
 
     name: str
     kind: str
+    source: str
+    """The path below the root, as the list gave it."""
     keywords: tuple[str, ...]
     assignments: str
     """The line's variables, as written."""
     root: str
     list_path: str
     line: int
+
+    @property
+    def place(self) -> str:
+        return f"{self.list_path}:{self.line}" if self.line else self.list_path
+
+
+class Problem(NamedTuple):
+    """Why a test is excluded or in quarantine."""
+
+    bugs: str
+    reason: str
 
 
 class Verdict(NamedTuple):
@@ -43,8 +66,59 @@ class Verdict(NamedTuple):
 class Decided(Exception):
     """A test has its verdict before its last step, as when it doesn't compile."""
 
-    def __init__(self, status: str, reason: str, message: str) -> None:
+    def __init__(self, status: str, reason: str, message: str, details: str = "") -> None:
         self.verdict = Verdict(status, reason, message)
+        self.details = details
+
+
+class Subtest(NamedTuple):
+    name: str
+    status: str
+    seconds: float
+    message: str
+    diagnostics: str
+
+
+class Leak(NamedTuple):
+    """A process that outlived its test, and was ended."""
+
+    pid: int
+    command: str
+
+
+class Output(NamedTuple):
+    text: str
+    """All of it, or its head and tail."""
+    size: int
+    log: str = ""
+    """The file with more of it, below the results folder."""
+
+
+NO_OUTPUT = Output("", 0)
+
+
+class Result(NamedTuple):
+    """One attempt at a test. Secrets are already masked."""
+
+    verdict: Verdict
+    started: float = 0.0
+    """Seconds since the epoch."""
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    peak_bytes: int = 0
+    exit_status: int | None = None
+    command: str = ""
+    stdout: Output = NO_OUTPUT
+    stderr: Output = NO_OUTPUT
+    variables: tuple[tuple[str, str | None], ...] = ()
+    """What its line and .cfg set. A secret's value is None."""
+    diff: str = ""
+    diagnostics: str = ""
+    subtests: tuple[Subtest, ...] = ()
+    leaks: tuple[Leak, ...] = ()
+    workdir: str = ""
+    """Its folder, below the results folder, if that was kept."""
+    flaky: bool = False
 
 
 class Program(NamedTuple):
@@ -69,10 +143,17 @@ class ShellText(NamedTuple):
     args: list[str]
 
 
+class Call(NamedTuple):
+    """A step that runs one function or program as the embedded shell would, under ``set -e``."""
+
+    argv: list[str]
+
+
 class Compile(NamedTuple):
     """A step that runs the Java compiler, with its output going to the test's."""
 
-    java_home: str
+    javac: str
+    """The compiler's program. This and the other paths are absolute, except in the options."""
     options: list[str]
     sources: list[str]
     classpath: list[str]
@@ -87,6 +168,8 @@ class Compiled(NamedTuple):
     classes: str
     """The folder that holds the classes."""
     messages: str
+    mains: list[str]
+    """The classes with a ``main`` in the step's own sources, not those found on its paths."""
 
 
-Step = Program | Script | ShellText
+Step = Program | Script | ShellText | Call

@@ -1,0 +1,69 @@
+"""Keeps the values of secret variables out of everything that tonga records."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+
+SHORTEST_MASKED = 8
+"""Replacing a shorter value would garble ordinary text, and so reveal it."""
+
+_SECRET_NAME = re.compile(r"token(?!i[sz])|passw(or)?d|secret|credential|(private|api)_?key", re.I)
+
+
+def is_secret(name: str) -> bool:
+    return _SECRET_NAME.search(name) is not None
+
+
+def secrets_among(variables: Mapping[str, str]) -> dict[str, str]:
+    """The values that must be masked, each with its variable's name."""
+    return {
+        value: name
+        for name, value in variables.items()
+        if len(value) >= SHORTEST_MASKED and is_secret(name)
+    }
+
+
+class Mask:
+    """Replaces values by `$NAME`, the longest value first."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+        self._stand_ins = {
+            os.fsencode(form): os.fsencode(f"${name}")
+            for value, name in names.items()
+            for form in _forms(value)
+        }
+        self._values = sorted(self._stand_ins, key=len, reverse=True)
+
+    def plus(self, names: Mapping[str, str]) -> "Mask":
+        return Mask({**self._names, **names}) if names else self
+
+    def data(self, data: bytes) -> bytes:
+        for value in self._values:
+            data = data.replace(value, self._stand_ins[value])
+        return data
+
+    def text(self, text: str) -> str:
+        return os.fsdecode(self.data(os.fsencode(text))) if text and self._values else text
+
+    def safe_cut(self, data: bytes) -> int:
+        """How much of a stream's pending bytes can be masked without splitting a value."""
+        if not self._values:
+            return len(data)
+        cut = max(0, len(data) - len(self._values[0]) + 1)
+        for value in self._values:
+            start = data.find(value, max(0, cut - len(value) + 1))
+            if 0 <= start < cut:
+                cut = start
+        return cut
+
+    def variables(self, variables: Mapping[str, str]) -> tuple[tuple[str, str | None], ...]:
+        """Variables as they may be recorded: a secret has no value."""
+        return tuple(
+            [(name, None if is_secret(name) else self.text(v)) for name, v in variables.items()]
+        )
+
+
+def _forms(value: str) -> Iterable[str]:
+    """A value as it is, and as it looks inside a quoted command."""
+    return {value, value.replace("'", "'\"'\"'"), value.replace("'", "'\\''")}

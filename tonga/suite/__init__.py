@@ -1,0 +1,1 @@
+"""Testlists, selection and configuration: everything that decides what runs."""

@@ -1,0 +1,30 @@
+"""What a run is to do."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tonga.model import Entry
+from tonga.suite.configuration import Configuration
+
+
+class Policy(NamedTuple):
+    """The options that apply to every test."""
+
+    jobs: int
+    repeat: int
+    timeout_factor: float
+    fail_fast: bool
+    update_gold: bool
+    real_tools: bool
+    max_output: int
+    trace: bool
+
+
+class Plan(NamedTuple):
+    entries: list[Entry]
+    """The tests to run. Events name one by its position here."""
+    configurations: Mapping[str, Configuration]
+    quarantined: frozenset[str]
+    policy: Policy
+    folder: str
+    """The results folder, as an absolute path."""

@@ -1,0 +1,109 @@
+"""The variables that tell the runner how to treat a test."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from tonga.suite.words import LineError, literal_assignments, split_words
+
+_SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
+_LINE_ONLY = ("LOCKS", "FIXTURES")
+_MENTIONS_SETTING = re.compile(rf"(?:^|\s)(?:{'|'.join(_NAMES + _LINE_ONLY)})=", re.I)
+
+
+class Settings(NamedTuple):
+    timeout: float
+    retries: int
+    expect_failure: bool
+    in_source: bool
+    gold_required: bool
+    gold_filter: str
+
+
+DEFAULT_SETTINGS = Settings(120.0, 0, False, False, False, "")
+
+
+def settings_from(variables: Mapping[str, str]) -> Settings:
+    """Raises LineError for a value that makes no sense."""
+    return _parse(*map(variables.get, _NAMES))
+
+
+@lru_cache(maxsize=256)
+def _parse(*values: str | None) -> Settings:
+    timeout, retries, expect, cwd, gold, gold_filter = values
+    if retries and not re.fullmatch(r"[0-9]{1,6}", retries):
+        raise LineError(f"RETRIES={retries}: give a whole number")
+    return Settings(
+        DEFAULT_SETTINGS.timeout if timeout is None else _duration(timeout),
+        int(retries or 0),
+        _is("EXPECT", expect, "fail", "pass"),
+        _is("CWD", cwd, "source", "work"),
+        _is("GOLD", gold, "required", "optional"),
+        gold_filter or "",
+    )
+
+
+def _duration(text: str) -> float:
+    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) ?(ms|[smh]?)", text.strip().lower())
+    if not match or not float(match[1]):
+        raise LineError(f"TIMEOUT={text}: give a time above zero, such as 30, 90s, 5m or 2h")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
+def _is(name: str, value: str | None, chosen: str, default: str) -> bool:
+    if value and value.lower() not in (chosen, default):
+        raise LineError(f"{name}={value}: the choices are {chosen} and {default}")
+    return (value or "").lower() == chosen
+
+
+def check_line(assignments: str) -> str:
+    """Raise LineError for a bad setting that needs no shell to be seen. Return any warning."""
+    return _check_line(assignments) if _MENTIONS_SETTING.search(assignments) else ""
+
+
+@lru_cache(maxsize=4096)
+def _check_line(assignments: str) -> str:
+    values = _literal_values(assignments)
+    settings_from(values)
+    if values.get("FIXTURES"):
+        raise LineError("FIXTURES: this version of tonga has no fixtures")
+    for name in values:
+        if name.upper() in _NAMES + _LINE_ONLY and not name.isupper():
+            return f"{name} is an ordinary variable; the setting is {name.upper()}"
+    return ""
+
+
+def _literal_values(assignments: str) -> dict[str, str]:
+    whole = literal_assignments(assignments)
+    if whole is not None:
+        return whole
+    values: dict[str, str] = {}
+    for word in split_words(assignments)[0]:
+        value = literal_assignments(word)
+        if value is None and word.partition("=")[0] in _LINE_ONLY:
+            raise LineError(f"{word}: must be literal, since it is read before any test starts")
+        values |= value or {}
+    return values
+
+
+def locks_of(assignments: str) -> frozenset[str]:
+    names = _literal_values(assignments).get("LOCKS", "")
+    return frozenset(names.replace(",", " ").split())
+
+
+def refuse_line_only(variables: Mapping[str, str | None], assignments: str = "") -> None:
+    """A lock that isn't on the line would be silently ignored."""
+    for name in _LINE_ONLY:
+        if variables.get(name) and variables[name] != _literal_values(assignments).get(name):
+            raise LineError(f"{name} belongs on the test's line in the testlist")
+
+
+def written_values(assignments: str) -> dict[str, str]:
+    """A line's variables: each one's value if that is literal, else its text as written."""
+    whole = literal_assignments(assignments)
+    if whole is not None:
+        return whole
+    pairs = (word.split("=", 1) for word in split_words(assignments)[0])
+    return dict(pairs) | _literal_values(assignments)
