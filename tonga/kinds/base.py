@@ -71,6 +71,8 @@ class Kind:
     """If true, a test without a file is an error before the type sees it."""
     uses_java = False
     """If true, the run has a compile server, and `prepare` runs in the test's own process."""
+    stack_signal = 0
+    """A signal that makes a hung test print its stacks on standard error."""
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         """Run any early steps and return the last one, or raise Decided."""
@@ -81,3 +83,16 @@ class Kind:
             return PASS
         status = {77: SKIPPED, 99: ERROR}.get(ending.status, FAILED)
         return Verdict(status, "exit", f"exit status {ending.status}")
+
+
+def missing(test: Test, extension: str) -> Decided:
+    """The error for a test whose file isn't there, with the nearest name that is."""
+    import difflib
+
+    source, root = test.entry.source, test.entry.root
+    wanted = f"{source}/{os.path.basename(source)}" if test.is_folder else source
+    wanted = wanted.removesuffix(extension) + extension
+    siblings = os.listdir(test.directory) if os.access(test.directory, os.R_OK | os.X_OK) else []
+    nearest = difflib.get_close_matches(os.path.basename(wanted), siblings[:1000], 1, 0.75)
+    hint = f"; did you mean {nearest[0]}?" if nearest else ""
+    return Decided(ERROR, "missing", f"{test.entry.place}: no file {wanted} in {root}{hint}")

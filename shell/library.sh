@@ -1,0 +1,74 @@
+# The test library. A test's own functions, and programs on PATH, win over these names.
+#
+# The commands that start with _tonga_ come from the harness. What they record reaches it from
+# any subshell, pipeline or condition, so a failed assertion can't be swallowed.
+
+# fail [MESSAGE...]: fail the test, and end this shell.
+fail() {
+    _tonga_complain "${*:-fail was called}"
+    exit 1
+}
+
+# skip [REASON...]: skip the test, or the subtest that this is called in.
+skip() {
+    _tonga_skip "$*"
+    exit 77
+}
+
+# run COMMAND...: run a command that may fail, and set $status, $stdout and $stderr.
+run() {
+    [ $# -gt 0 ] || _tonga_misuse 'run COMMAND...' "$#"
+    _tonga_capture "$@"
+}
+
+# subtest NAME COMMAND...: run a part of the test in a subshell under set -e, and go on.
+subtest() {
+    [ $# -gt 1 ] || _tonga_misuse 'subtest NAME COMMAND...' "$#"
+    _tonga_subtest "$@"
+}
+
+assert_equal() {
+    [ $# -eq 2 ] || _tonga_misuse 'assert_equal ACTUAL EXPECTED' "$#"
+    [ "$1" = "$2" ] || _tonga_complain "assert_equal: got '$1', expected '$2'" "$1" "$2"
+}
+
+# The pattern is an extended regular expression, which some line of the text must match.
+assert_match() {
+    [ $# -eq 2 ] && [ -n "$2" ] || _tonga_misuse 'assert_match TEXT PATTERN' "$#"
+    printf '%s\n' "$1" | grep -E -c -e "$2" >/dev/null ||
+        _tonga_complain "assert_match: '$1' does not match '$2'"
+}
+
+# Checks the status of the last `run`, or of a command that it is given to run.
+assert_status() {
+    case ${1-} in '' | *[!0-9]*) _tonga_misuse 'assert_status NUMBER [COMMAND...]' "$#" ;; esac
+    [ $# -eq 1 ] || _tonga_run_rest "$@"
+    [ "${status-}" = "$1" ] ||
+        _tonga_complain "assert_status: got ${status:-no status}, expected $1${stderr:+; it said: $stderr}"
+}
+
+# Checks that a regular file exists and, if given, its content without final newlines.
+assert_file() {
+    [ $# -eq 1 ] || [ $# -eq 2 ] || _tonga_misuse 'assert_file PATH [CONTENT]' "$#"
+    if [ ! -f "$1" ]; then
+        _tonga_complain "assert_file: there is no file $1"
+    elif [ $# -eq 2 ]; then
+        set -- "$1" "$2" "$(cat <"$1")"
+        [ "$3" = "$2" ] || _tonga_complain "assert_file: $1 holds '$3', expected '$2'" "$3" "$2"
+    fi
+}
+
+# Compares files or folders. A relative EXPECTED is looked for among the test's sources first.
+assert_gold() {
+    [ $# -eq 2 ] && [ -n "$2" ] || _tonga_misuse 'assert_gold ACTUAL EXPECTED' "$#"
+    _tonga_gold "$1" "$2"
+}
+
+_tonga_run_rest() {
+    shift
+    _tonga_capture "$@"
+}
+
+_tonga_misuse() {
+    fail "usage: $1 (given $2 arguments: is one empty, or missing its quotes?)"
+}

@@ -1,0 +1,237 @@
+"""Takes one attempt at a test from its start to its result."""
+
+import os
+import time
+from contextlib import suppress
+from time import monotonic
+
+from tonga.kinds.base import Exit
+from tonga.model import (
+    BAD,
+    ERROR,
+    LOG_FOLDER,
+    PASSED,
+    SKIPPED,
+    Decided,
+    Entry,
+    Leak,
+    Result,
+    Subtest,
+    Verdict,
+)
+from tonga.run import explain, judgement
+from tonga.run.capture import Capture, Overflow
+from tonga.run.case import Case
+from tonga.run.judgement import Judgement
+from tonga.run.launch import launch
+from tonga.run.notes import Notes
+from tonga.run.supervisor import Process, Stopped
+from tonga.run.workshop import Workshop
+from tonga.trees import remove_tree
+
+_LISTENING_INTERVAL = 0.05
+_LEAK_PATIENCE = 0.05
+_MOST_LEAKS = 100
+_LONGEST_MESSAGE = 2000
+_LONGEST_DIAGNOSTICS = 2**22
+
+
+class Attempt:
+    def __init__(self, workshop: Workshop, entry: Entry, number: int) -> None:
+        self._workshop = workshop
+        self._supervisor = workshop.supervisor
+        self._notes = Notes()
+        self._forked = False
+        self._began = self._seconds = 0.0
+        self._leaks: tuple[Leak, ...] = ()
+        workdir = workshop.scratch.take(entry.name, number)
+        self.case = Case(entry, workshop.suites[entry.root], workdir)
+        limit = workshop.plan.policy.max_output
+        self._process = Process(
+            Capture(limit, self._stdout_overflow), Capture(limit, self._stderr_overflow)
+        )
+
+    def run(self) -> Result:
+        """Raises Stopped, having cleaned up, if the run ends first."""
+        self._supervisor.cpu_seconds = self._supervisor.peak_bytes = 0
+        started, self._began = time.time(), monotonic()
+        try:
+            judged = self._run_process()
+            subtests = self._weigh(judged)
+            return self._result(judged, subtests, started)
+        except Stopped:
+            self._supervisor.end_all()
+            remove_tree(self.case.workdir)
+            raise
+        finally:
+            if self._forked:
+                remove_tree(self.case.private)
+            self._workshop.notebook.clear()
+
+    def _run_process(self) -> Judgement:
+        process, supervisor = self._process, self._supervisor
+        try:
+            self._forked = launch(self._workshop, self.case, process, self._notes)
+        except Decided as decided:
+            self._seconds = monotonic() - self._began
+            supervisor.release(process)
+            return Judgement(decided.verdict, decided.details)
+        in_time = self._wait()
+        self._seconds = monotonic() - self._began
+        timed_out = None if in_time else self._time_out()
+        if not supervisor.childless:
+            self._end_leftovers(in_time)
+        supervisor.release(process)
+        self._listen()
+        if timed_out:
+            return timed_out
+        assert process.returncode is not None
+        ending = Exit(process.returncode, process.stdout.kept(), process.stderr.kept())
+        place = self._place() if ending.status < 0 else ""
+        return judgement.by_ending(self.case, ending, self._notes, place)
+
+    def _wait(self) -> bool:
+        """Whether it ended in time. A .cfg reports the timeout only once the test has begun."""
+        while True:
+            remaining = self._began + self._timeout() - monotonic()
+            seconds = min(remaining, _LISTENING_INTERVAL) if self._forked else remaining
+            # Never zero: a worker that was held up must still see that its test has ended.
+            if self._supervisor.wait(self._process, max(seconds, 0.001)):
+                return True
+            self._listen()
+            if remaining <= 0 and monotonic() >= self._began + self._timeout():
+                return False
+
+    def _timeout(self) -> float:
+        return self.case.settings.timeout * self._workshop.plan.policy.timeout_factor
+
+    def _listen(self) -> None:
+        if self._forked:
+            self._workshop.notebook.read_into(self._notes)
+            if self.case.test is None and self._notes.settings is not None:
+                # The test's own process meets the same bad setting, and reports it.
+                with suppress(Decided):
+                    self.case.configure(self._notes.settings)
+
+    def _place(self) -> str:
+        root = self.case.entry.root
+        position = self._workshop.shell(root).position.read() if self._forked else None
+        return explain.place(*position, root) if position else ""
+
+    def _time_out(self) -> Judgement:
+        from tonga.run.hang import diagnose
+
+        place, cause = self._place(), f"timed out after {self._timeout():g} s"
+        judged = Judgement(Verdict(ERROR, "timeout", f"{place}: {cause}" if place else cause))
+        if place:
+            judged.details.append(explain.source_line(place, self.case.entry.root))
+        judged.details += diagnose(self._workshop, self.case, self._process)
+        return judged
+
+    def _end_leftovers(self, are_leaks: bool) -> None:
+        if are_leaks and not self._supervisor.wait_for_all(_LEAK_PATIENCE):
+            from tonga.run.processes import command_line, descendants
+
+            leaked = [(p.pid, command_line(p)) for p in descendants()[:_MOST_LEAKS]]
+            self._leaks = tuple(Leak(pid, self._brief(command)) for pid, command in leaked)
+        self._supervisor.end_all()
+
+    def _stdout_overflow(self) -> Overflow:
+        from tonga.run.gold import LARGEST
+
+        compared = self.case.gold or self._workshop.plan.policy.update_gold
+        return self._overflow("stdout", LARGEST if compared else 0)
+
+    def _stderr_overflow(self) -> Overflow:
+        return self._overflow("stderr", 0)
+
+    def _overflow(self, stream: str, whole_limit: int) -> Overflow:
+        self._listen()
+        plan = self._workshop.plan
+        log = f"{LOG_FOLDER}/{os.path.basename(self.case.workdir)}.{stream}"
+        return Overflow(plan.policy.max_output, self.case.mask, plan.folder, log, whole_limit)
+
+    def _weigh(self, judged: Judgement) -> tuple[Subtest, ...]:
+        case, notes = self.case, self._notes
+        subtests = tuple(map(judgement.closed, notes.subtests.values()))
+        if self._forked:
+            judgement.heed_library(judged, notes, subtests)
+            if self._workshop.notebook.lost_a_note and judged.verdict.status not in BAD:
+                judged.verdict = Verdict(ERROR, "harness", "it could not report to the harness")
+        if judged.verdict.status == PASSED and (case.gold or case.settings.gold_required):
+            from tonga.run.gold_check import check_gold
+
+            check_gold(self._workshop, case, self._process.stdout, judged)
+        if notes.remarks and judged.verdict.status == PASSED:
+            remarks = "\n".join(filter(None, [*notes.remarks, judged.verdict.message]))
+            judged.verdict = judged.verdict._replace(message=remarks)
+        if judged.verdict.status in BAD:
+            judged.details += self._advice()
+        if case.settings.expect_failure:
+            judged.verdict = judgement.as_expected_failure(judged.verdict)
+        return subtests
+
+    def _advice(self) -> list[str]:
+        case, process = self.case, self._process
+        output = process.stdout.kept() + process.stderr.kept()
+        advice = explain.keep_crash_reports(output, case.workdir, case.entry.root)
+        if not case.settings.in_source:
+            words = self._notes.failure[2][1:20] if self._notes.failure else []
+            said = os.fsdecode(process.stderr.kept())
+            advice.append(
+                explain.source_folder_hint(words, said, case.workdir, case.location.directory)
+            )
+        return advice
+
+    def _result(self, judged: Judgement, subtests: tuple[Subtest, ...], started: float) -> Result:
+        case, process, mask = self.case, self._process, self.case.mask
+        verdict, status = judged.verdict, process.returncode
+        if verdict.message:
+            verdict = verdict._replace(message=self._brief(verdict.message))
+        decided_early = self._notes.verdict or verdict.reason == "timeout"
+        if self._workshop.trace:
+            self._trace()
+        return Result(
+            verdict,
+            started,
+            self._seconds,
+            self._supervisor.cpu_seconds,
+            self._supervisor.peak_bytes,
+            None if decided_early or status is None or status < 0 else status,
+            mask.text("\n".join([command for _, command in self._notes.steps])),
+            process.stdout.close(mask),
+            process.stderr.close(mask),
+            mask.variables(case.own_variables),
+            mask.text(judged.diff),
+            self._brief("\n".join(filter(None, judged.details)), _LONGEST_DIAGNOSTICS),
+            tuple(map(self._masked, subtests)),
+            self._leaks,
+            self._settle_folder(verdict.status),
+        )
+
+    def _brief(self, text: str, limit: int = _LONGEST_MESSAGE) -> str:
+        """Masked before it is cut, since half a secret wouldn't be recognised."""
+        text = self.case.mask.text(text)
+        return text if len(text) <= limit else f"{text[:limit]}... ({len(text):,} characters)"
+
+    def _masked(self, subtest: Subtest) -> Subtest:
+        name, status, seconds, message, details = subtest
+        return Subtest(
+            self._brief(name), status, seconds, self._brief(message), self._brief(details)
+        )
+
+    def _trace(self) -> None:
+        case, trace = self.case, self._workshop.trace
+        assert trace is not None
+        variables = dict(case.mask.variables(case.standard_variables() | dict(case.own_variables)))
+        for when, command in self._notes.steps:
+            facts = f"in {case.start_folder}, timeout {self._timeout():g} s, with {variables}"
+            trace(when, f"{case.entry.name}: step: {case.mask.text(command)} ({facts})")
+
+    def _settle_folder(self, status: str) -> str:
+        """Clear the folder away, or return its name below the results folder."""
+        workdir = self.case.workdir
+        if status in (PASSED, SKIPPED):
+            self._workshop.scratch.give_back(workdir)
+            return ""
+        return workdir.removeprefix(self._workshop.plan.folder + "/")

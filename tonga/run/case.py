@@ -1,0 +1,95 @@
+"""One attempt at one test: where it lives, and how it is configured."""
+
+import os
+from collections.abc import Mapping
+
+from tonga.kinds.base import Test, Tools, missing
+from tonga.kinds.registry import find_kind
+from tonga.masking import Mask, secrets_among
+from tonga.model import ERROR, Decided, Entry, Step
+from tonga.suite.configuration import Configuration
+from tonga.suite.layout import locate
+from tonga.suite.settings import DEFAULT_SETTINGS, settings_from
+from tonga.suite.words import LineError
+
+
+class Suite:
+    """What a worker derives once from a suite's configuration."""
+
+    def __init__(self, configuration: Configuration) -> None:
+        self.configuration = configuration
+        self.variables = configuration.settings()
+        self.mask = Mask(configuration.secrets())
+        self.environment = encoded(configuration.environment)
+
+
+def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
+    return {os.fsencode(name): os.fsencode(value) for name, value in variables.items()}
+
+
+class Case:
+    def __init__(self, entry: Entry, suite: Suite, workdir: str) -> None:
+        self.entry = entry
+        self.suite = suite
+        self.workdir = workdir
+        self.kind = find_kind(entry.kind, suite.configuration.functions)
+        self.location = locate(entry, self.kind.extension)
+        self.cfg = _existing(self.location.stem + ".cfg")
+        self.gold = self._find_gold()
+        self.mask = suite.mask
+        self.settings = DEFAULT_SETTINGS
+        self.own_variables: Mapping[str, str] = {}
+        self.test: Test | None = None
+        """Set once the test is configured."""
+
+    @property
+    def own_gold(self) -> str:
+        """The gold file that this variant shares with no other."""
+        _, mark, variant = self.entry.name.partition("#")
+        return f"{self.location.stem}{mark}{variant}.gold"
+
+    def _find_gold(self) -> str:
+        own = _existing(self.own_gold) if "#" in self.entry.name else ""
+        return own or _existing(self.location.stem + ".gold")
+
+    def configure(self, changes: Mapping[str, str | None]) -> None:
+        """Take what its line and .cfg set, or unset. Raises Decided for a bad setting."""
+        self.own_variables = own = {n: value for n, value in changes.items() if value is not None}
+        variables = self.suite.variables | own
+        for name in changes.keys() - own.keys():
+            variables.pop(name, None)
+        self.mask = self.suite.mask.plus(secrets_among(own))
+        path, directory, _, is_folder = self.location
+        self.test = Test(self.entry, path, directory, is_folder, self.private, variables)
+        try:
+            self.settings = settings_from(variables)
+        except LineError as problem:
+            raise Decided(ERROR, "config", f"{self.cfg or self.entry.place}: {problem}") from None
+
+    def last_step(self, tools: Tools) -> Step:
+        """Run any steps before it. Raises Decided."""
+        assert self.test is not None
+        if self.kind.needs_file and not self.test.path:
+            raise missing(self.test, self.kind.extension)
+        return self.kind.prepare(self.test, tools)
+
+    @property
+    def private(self) -> str:
+        return self.workdir + "+"
+
+    @property
+    def start_folder(self) -> str:
+        return self.location.directory if self.settings.in_source else self.workdir
+
+    def folders(self) -> dict[str, str]:
+        directory = self.location.directory
+        return {"WORKDIR": self.workdir, "TESTDIR": directory, "TESTBASE": self.entry.root}
+
+    def standard_variables(self) -> dict[str, str]:
+        directory = self.location.directory
+        return {"WORKDIR": self.workdir, "TESTDIR": directory, "TESTNAME": self.entry.name}
+
+
+def _existing(path: str) -> str:
+    # A dangling link counts, so that a file that was meant to be there is an error.
+    return path if os.access(path, os.F_OK, follow_symlinks=False) else ""

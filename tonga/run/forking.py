@@ -1,0 +1,73 @@
+"""Starts forks of the harness that hold nothing of their parent's by accident."""
+
+import fcntl
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable
+from typing import NoReturn
+
+from tonga.run.system import adopt_orphans
+
+OWN_FAULT = 4
+_ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
+_OUT_OF_SCRIPTS_REACH = 100
+
+
+def fork_helper(main: Callable[[], None], keep: Iterable[int]) -> int:
+    """Fork a worker or keeper: a subreaper in a group of its own, deaf to signals.
+
+    Only its parent's pipes tell it to stop, so that no test can, and so that it always
+    gets to clean up.
+    """
+    # Blocked across the fork, so that the child never runs its parent's handlers.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _ALL_SIGNALS)
+    pid = os.fork()
+    if pid == 0:
+        live_and_exit(lambda: _become_helper(main, keep))
+    signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    return pid
+
+
+def _become_helper(main: Callable[[], None], keep: Iterable[int]) -> int:
+    os.setpgid(0, 0)
+    signal.set_wakeup_fd(-1)
+    # Tests get default handling, even of what the caller or Python ignores.
+    for number in _ALL_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    close_all_but(keep)
+    adopt_orphans()
+    main()
+    return 0
+
+
+def live_and_exit(main: Callable[[], int]) -> NoReturn:
+    """Run a fork's whole life. Nothing may return from it into its parent's code."""
+    status = OWN_FAULT
+    try:
+        status = main()
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+        sys.stderr.flush()
+    finally:
+        os._exit(status)
+
+
+def close_all_but(keep: Iterable[int]) -> None:
+    """Close every descriptor above standard error, except these."""
+    first = 3
+    for fd in sorted(keep):
+        os.closerange(first, fd)
+        first = fd + 1
+    os.closerange(first, 2**31 - 1 if sys.platform == "linux" else os.sysconf("SC_OPEN_MAX"))
+
+
+def high_pipe() -> tuple[int, int]:
+    """A pipe that a script's `exec 3>file` won't overwrite."""
+    low = os.pipe()
+    reader, writer = (fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, _OUT_OF_SCRIPTS_REACH) for fd in low)
+    for fd in low:
+        os.close(fd)
+    return reader, writer

@@ -1,0 +1,71 @@
+"""Compares a file or folder that a test made with the one that it should equal."""
+
+import os
+from collections.abc import Iterator
+
+from tonga.run.gold import LARGEST, Gold, Mismatch
+from tonga.trees import remove_tree
+
+
+def compare_trees(gold: Gold, actual: str, expected: str) -> Iterator[Mismatch]:
+    for name, actual_kind, expected_kind in _pairs(actual, expected):
+        made, wanted = actual + name, expected + name
+        if actual_kind != expected_kind:
+            yield Mismatch(f"{made} is {actual_kind}, but {wanted} is {expected_kind}", "")
+        elif actual_kind == "a file" and (mismatch := gold.compare(_read(made), wanted, made)):
+            yield mismatch
+
+
+def update_tree(gold: Gold, actual: str, expected: str) -> Iterator[str]:
+    """Make the expected tree equal the actual one, and say what changed."""
+    for name, actual_kind, expected_kind in list(_pairs(actual, expected)):
+        made, wanted = actual + name, expected + name
+        if actual_kind != expected_kind:
+            remove_tree(wanted)
+            if actual_kind == "a folder":
+                os.makedirs(wanted)
+            elif actual_kind.startswith("a link"):
+                os.symlink(os.readlink(made), wanted)
+            elif actual_kind == "missing":
+                yield f"removed {wanted}"
+        if actual_kind == "a file":
+            data = _read(made)
+            if expected_kind != "a file" or gold.compare(data, wanted):
+                yield gold.update(data, wanted)
+
+
+def _pairs(actual: str, expected: str) -> Iterator[tuple[str, str, str]]:
+    """Each path in either tree, parents first, with what it is in each."""
+    made, wanted = _kinds(actual), _kinds(expected)
+    for name in sorted(made | wanted):
+        yield name, made.get(name, "missing"), wanted.get(name, "missing")
+
+
+def _kinds(top: str) -> dict[str, str]:
+    kinds = {"": _kind(os.path.realpath(top))}
+    for folder, folders, files in os.walk(top, onerror=_raise if os.path.isdir(top) else None):
+        for name in folders + files:
+            path = os.path.join(folder, name)
+            kinds["/" + os.path.relpath(path, top)] = _kind(path)
+    return kinds
+
+
+def _raise(problem: OSError) -> None:
+    raise problem
+
+
+def _kind(path: str) -> str:
+    if os.path.islink(path):
+        return f"a link to {os.readlink(path)}"
+    if os.path.isdir(path):
+        return "a folder"
+    if os.path.isfile(path):
+        return "a file"
+    return "a special file" if os.path.exists(path) else "missing"
+
+
+def _read(path: str) -> bytes:
+    if os.path.getsize(path) > LARGEST:
+        raise OSError(0, f"larger than the limit of {LARGEST >> 20} MiB", path)
+    with open(path, "rb") as file:
+        return file.read()

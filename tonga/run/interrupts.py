@@ -1,0 +1,43 @@
+"""Turns INT, TERM and HUP into an orderly end of the run."""
+
+import os
+import signal
+from collections.abc import Callable
+from types import FrameType
+
+
+class Interrupted(BaseException):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+class Interrupts:
+    """Until `defer` a signal raises Interrupted. Then it is only noted, and wakes `wakeup`."""
+
+    def __init__(self) -> None:
+        self.received: list[int] = []
+        self.wakeup, self._wake = os.pipe()
+        self._deferred = False
+        self.on_repeat: Callable[[], None] = lambda: None
+        os.set_blocking(self._wake, False)
+        signal.set_wakeup_fd(self._wake, warn_on_full_buffer=False)
+        # Handled so that a worker's death or stop wakes the dispatcher. And if the caller
+        # ignored it, no child's status could be read.
+        signal.signal(signal.SIGCHLD, lambda number, frame: None)
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
+        for number in numbers:
+            signal.signal(number, self._receive)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [*numbers, signal.SIGCHLD])
+
+    def defer(self) -> None:
+        self._deferred = True
+
+    def _receive(self, number: int, frame: FrameType | None) -> None:
+        self.received.append(number)
+        if not self._deferred:
+            self._deferred = True
+            raise Interrupted(number)
+        if len(self.received) > 1:
+            self.on_repeat()

@@ -1,0 +1,78 @@
+"""Weighs all that is known of an ended test, so that nothing passes by accident."""
+
+from time import monotonic
+
+from tonga.kinds.base import Exit
+from tonga.model import ERROR, FAILED, KNOWN_FAILURE, PASSED, SKIPPED, Subtest, Verdict
+from tonga.run.case import Case
+from tonga.run.explain import signal_name
+from tonga.run.notes import Notes, OpenSubtest
+
+_SUBTEST_STATUSES = {0: PASSED, 77: SKIPPED, 99: ERROR}
+
+
+class Judgement:
+    """A verdict in the making, with the evidence for it."""
+
+    __slots__ = ("details", "diff", "verdict")
+
+    def __init__(self, verdict: Verdict, details: str = "") -> None:
+        self.verdict = verdict
+        self.details = [details] if details else []
+        self.diff = ""
+
+
+def by_ending(case: Case, ending: Exit, notes: Notes, place: str) -> Judgement:
+    """The verdict that the way its process ended gives. A negative status is a signal."""
+    if notes.verdict:
+        return Judgement(*notes.verdict)
+    if ending.status < 0:
+        cause = f"killed by {signal_name(-ending.status)}"
+        return Judgement(Verdict(FAILED, "signal", f"{place}: {cause}" if place else cause))
+    if case.test is None:
+        return Judgement(Verdict(ERROR, "config", "it ended before its settings were read"))
+    verdict = case.kind.judge(case.test, ending)
+    if verdict.status != PASSED and notes.failure:
+        return Judgement(verdict._replace(message=notes.failure[0]), notes.failure[1])
+    return Judgement(verdict)
+
+
+def heed_library(judgement: Judgement, notes: Notes, subtests: tuple[Subtest, ...]) -> None:
+    """A failed assertion or subtest outweighs any exit status, and a skip outweighs a pass."""
+    verdict = judgement.verdict
+    bad = [subtest for subtest in subtests if subtest.status in (FAILED, ERROR)]
+    own = [complaint for complaint in notes.complaints if not complaint.in_subtest]
+    judgement.diff = "".join(complaint.diff for complaint in notes.complaints)
+    if verdict.reason in ("timeout", "signal", "config"):
+        judgement.details += [f"{c.message}\n{c.details}" for c in own]
+    elif own:
+        judgement.verdict = Verdict(FAILED, own[0].reason, own[0].message)
+        judgement.details = [own[0].details, *(f"{c.message}\n{c.details}" for c in own[1:])]
+    elif (bad or notes.complaints) and verdict.status in (PASSED, SKIPPED):
+        names = ", ".join(subtest.name for subtest in bad[:10]) + (", ..." * (len(bad) > 10))
+        message = f"{len(bad)} of {len(subtests)} subtests failed: {names}"
+        judgement.verdict, judgement.details = Verdict(FAILED, "subtest", message), []
+    elif notes.skip is not None and verdict.status in (PASSED, SKIPPED):
+        judgement.verdict, judgement.details = Verdict(SKIPPED, "skip", notes.skip), []
+
+
+def closed(subtest: OpenSubtest) -> Subtest:
+    name, message = subtest.name, subtest.message
+    if subtest.ended is None:
+        seconds = monotonic() - subtest.started
+        return Subtest(name, ERROR, seconds, message or "it did not finish", subtest.details)
+    status = FAILED if subtest.complained else _SUBTEST_STATUSES.get(subtest.status, FAILED)
+    if status == PASSED and subtest.skipped:
+        status = SKIPPED
+    if status == FAILED:
+        message = message or f"exit status {subtest.status}"
+    return Subtest(name, status, subtest.ended - subtest.started, message, subtest.details)
+
+
+def as_expected_failure(verdict: Verdict) -> Verdict:
+    """Apply EXPECT=fail. An error stays one, since it says nothing about the known fault."""
+    if verdict.status == FAILED:
+        return verdict._replace(status=KNOWN_FAILURE)
+    if verdict.status == PASSED:
+        return Verdict(FAILED, "unexpected-pass", "it passed, but has EXPECT=fail: remove that")
+    return verdict

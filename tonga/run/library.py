@@ -1,0 +1,150 @@
+"""The commands behind the test library, which tell the worker what happened."""
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+from tonga.data import data_path
+from tonga.masking import secrets_among
+from tonga.run import notes
+from tonga.run.explain import describe
+from tonga.run.gold import Gold, unified_diff
+from tonga.run.system import private_file
+from tonga.sh.errors import ShellExit
+from tonga.sh.shell import Shell
+
+if TYPE_CHECKING:
+    from tonga.run.case import Case
+
+_LARGEST_CAPTURE = 64 * 2**20
+_DIFFS_SHOWN = 20
+
+
+class Library:
+    """Installed in a worker's shell once. Each test's fork sets `case`."""
+
+    case: "Case"
+
+    def __init__(self, shell: Shell, notebook: notes.Notebook, update_gold: bool) -> None:
+        self._notebook = notebook
+        self._update_gold = update_gold
+        self._subtest: object = None
+        self._prefix = ""
+        shell.add_library(data_path("shell", "library.sh"))
+        shell.add_builtin("_tonga_complain", self._complain)
+        shell.add_builtin("_tonga_skip", self._skip)
+        shell.add_builtin("_tonga_capture", self._capture)
+        shell.add_builtin("_tonga_subtest", self._run_subtest)
+        shell.add_builtin("_tonga_gold", self._gold)
+
+    def _complain(self, shell: Shell, args: list[str]) -> int:
+        """MESSAGE [ACTUAL EXPECTED]"""
+        message, *values = args
+        diff = ""
+        if any("\n" in value for value in values):
+            actual, expected = (self.case.mask.data(os.fsencode(v + "\n")) for v in values)
+            diff = unified_diff(expected, actual, "expected", "actual")
+            message = f"{message.partition(':')[0]}: the texts differ"
+        return self._record(shell, "assertion", message, diff)
+
+    def _record(self, shell: Shell, reason: str, cause: str, diff: str = "") -> int:
+        here = shell.here()
+        message, details = describe(here._replace(argv=[]), self.case.entry.root, cause)
+        self._notebook.write(notes.ASSERTION, self._subtest, reason, message, details, diff)
+        return 1
+
+    def _skip(self, shell: Shell, args: list[str]) -> int:
+        self._notebook.write(notes.SKIP, self._subtest, args[0])
+        return 0
+
+    def _capture(self, shell: Shell, args: list[str]) -> int:
+        # Files, since a pipe would make `run` wait for any server that the command started.
+        files = [private_file(os.path.dirname(self.case.workdir)) for _ in range(2)]
+        try:
+            status = _run_into(shell, args, files[0][0], files[1][0])
+            for name, (fd, _) in zip(("stdout", "stderr"), files, strict=True):
+                size = os.fstat(fd).st_size
+                if size > _LARGEST_CAPTURE:
+                    limit = f"the limit of {_LARGEST_CAPTURE >> 20} MiB"
+                    raise ShellExit(self._record(shell, "limit", f"run: {name} is over {limit}"))
+                shell.set(
+                    name, os.fsdecode(os.pread(fd, size, 0).replace(b"\0", b"").rstrip(b"\n"))
+                )
+        finally:
+            for fd, _ in files:
+                os.close(fd)
+        shell.set("status", str(status))
+        return 0
+
+    def _run_subtest(self, shell: Shell, args: list[str]) -> int:
+        outer = self._subtest, self._prefix
+        key, name = (os.getpid(), time.monotonic_ns()), self._prefix + args[0]
+        self._notebook.write(notes.SUBTEST_START, key, name, time.monotonic())
+        self._subtest, self._prefix = key, name + "/"
+        try:
+            status, failure = shell.subshell(args[1:], errexit=True)
+        finally:
+            self._subtest, self._prefix = outer
+        why = describe(failure, self.case.entry.root) if failure and status else ("", "")
+        self._notebook.write(notes.SUBTEST_END, key, time.monotonic(), status, *why)
+        return 0
+
+    def _gold(self, shell: Shell, args: list[str]) -> int:
+        actual, expected = args
+        among_sources = os.path.join(self.case.location.directory, expected)
+        if os.path.lexists(among_sources) or not os.path.lexists(expected):
+            expected = among_sources
+        if not os.path.exists(actual):
+            return self._record(shell, "gold", f"assert_gold: there is no {actual}")
+        if os.path.exists(expected) and os.path.samefile(actual, expected):
+            return self._record(shell, "gold", f"assert_gold: {actual} is compared with itself")
+        try:
+            return self._compare(shell, os.path.normpath(actual), os.path.normpath(expected))
+        except OSError as problem:
+            cause = f"assert_gold: {problem.filename}: {problem.strerror}"
+            return self._record(shell, "gold", cause)
+
+    def _compare(self, shell: Shell, actual: str, expected: str) -> int:
+        from tonga.run.gold_trees import compare_trees, update_tree
+
+        case = self.case
+        gold = Gold(
+            case.folders(), case.mask.plus(secrets_among(shell.exported())), case.entry.root
+        )
+        if self._update_gold and self._may_rewrite(expected):
+            for remark in update_tree(gold, actual, expected):
+                self._notebook.write(notes.REMARK, remark)
+        mismatches = list(compare_trees(gold, actual, expected))
+        if not mismatches:
+            return 0
+        summaries = "\n".join(mismatch.summary for mismatch in mismatches[:_DIFFS_SHOWN])
+        diff = "".join(mismatch.diff for mismatch in mismatches[:_DIFFS_SHOWN])
+        return self._record(shell, "gold", f"assert_gold: {summaries}", diff)
+
+    def _may_rewrite(self, expected: str) -> bool:
+        """Only gold among the sources, and never a folder that holds the test or its results."""
+        path = os.path.realpath(expected) + "/"
+        held = (self.case.location.directory + "/", self.case.workdir + "/")
+        results = os.path.dirname(self.case.workdir) + "/"
+        return (
+            path.startswith(self.case.entry.root + "/")
+            and not path.startswith(results)
+            and not any(folder.startswith(path) for folder in held)
+        )
+
+
+def _run_into(shell: Shell, argv: list[str], stdout: int, stderr: int) -> int:
+    """Run a command that may fail, with no effect on this shell."""
+    mark, blamed = shell.streams.mark(), shell.blamed
+    try:
+        shell.streams.attach(os.dup(stdout), 1)
+        shell.streams.attach(os.dup(stderr), 2)
+        name = argv[0]
+        if name in shell.functions or name in shell.builtins or name in shell.library:
+            return shell.subshell(argv, errexit=False)[0]
+        return shell.call(argv)
+    except ShellExit as stop:
+        return stop.status
+    finally:
+        shell.streams.restore(mark)
+        shell.blamed = blamed

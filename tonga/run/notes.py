@@ -1,0 +1,142 @@
+"""What a test's own processes tell their worker.
+
+Notes are appended to a file that is opened for each one, so a test holds no descriptor for
+them, and its subshells can write at the same time.
+"""
+
+import mmap
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tonga.model import Verdict
+from tonga.run.messages import Inbox, send
+from tonga.run.system import private_file
+
+MOST_SUBTESTS = 100_000
+_MOST_COMPLAINTS = 100
+_CHUNK = 2**16
+
+SETTINGS = "settings"
+"""The variables that its line and .cfg set."""
+STEP = "step"
+"""The time at which a step began, and its command."""
+VERDICT = "verdict"
+"""A verdict reached before the last step, with details."""
+FAILURE = "failure"
+"""Why the shell ended non-zero: a message, details and the command's words."""
+ASSERTION = "assertion"
+"""A failed assertion: the subtest's key or None, the reason, a message, details and a diff."""
+SKIP = "skip"
+SUBTEST_START = "subtest start"
+SUBTEST_END = "subtest end"
+REMARK = "remark"
+
+
+class Complaint(NamedTuple):
+    in_subtest: bool
+    reason: str
+    message: str
+    details: str = ""
+    diff: str = ""
+
+
+class OpenSubtest:
+    def __init__(self, name: str, started: float) -> None:
+        self.name = name
+        self.started = started
+        self.ended: float | None = None
+        self.status = 0
+        self.message = self.details = ""
+        self.complained = self.skipped = False
+
+
+class Notes:
+    """What has been heard from one attempt."""
+
+    def __init__(self) -> None:
+        self.settings: Mapping[str, str | None] | None = None
+        self.steps: list[tuple[float, str]] = []
+        self.verdict: tuple[Verdict, str] | None = None
+        self.failure: tuple[str, str, list[str]] | None = None
+        self.complaints: list[Complaint] = []
+        self.skip: str | None = None
+        self.subtests: dict[object, OpenSubtest] = {}
+        self.remarks: list[str] = []
+
+    def hear(self, kind: str, *facts: Any) -> None:
+        if kind == SETTINGS:
+            self.settings = facts[0]
+        elif kind == STEP:
+            self.steps.append(facts)
+        elif kind == VERDICT:
+            self.verdict = Verdict(*facts[0]), facts[1]
+        elif kind == FAILURE:
+            self.failure = facts
+        elif kind == REMARK:
+            self.remarks.append(facts[0])
+        elif kind == SUBTEST_START:
+            self._start_subtest(*facts)
+        else:
+            self._hear_about(self.subtests.get(facts[0]), kind, facts[1:])
+
+    def _start_subtest(self, key: object, name: str, started: float) -> None:
+        if len(self.subtests) < MOST_SUBTESTS:
+            self.subtests[key] = OpenSubtest(name, started)
+        elif not self.complaints:
+            self.complaints.append(Complaint(False, "limit", f"over {MOST_SUBTESTS:,} subtests"))
+
+    def _hear_about(self, subtest: OpenSubtest | None, kind: str, facts: Any) -> None:
+        if kind == ASSERTION:
+            if len(self.complaints) < _MOST_COMPLAINTS:
+                self.complaints.append(Complaint(subtest is not None, *facts))
+            if subtest and not subtest.complained:
+                subtest.complained, subtest.message, subtest.details = True, facts[1], facts[2]
+        elif kind == SKIP and not subtest:
+            self.skip = facts[0]
+        elif subtest and kind == SKIP:
+            subtest.skipped, subtest.message = True, subtest.message or facts[0]
+        elif subtest:
+            subtest.ended, subtest.status = facts[:2]
+            if not subtest.message:
+                subtest.message, subtest.details = facts[2:]
+
+
+class Notebook:
+    """A worker's channel from its tests' processes."""
+
+    def __init__(self, folder: str) -> None:
+        self._fd, self._path = private_file(folder)
+        self._flags = mmap.mmap(-1, 2)
+        self._inbox = Inbox()
+        self._read = 0
+
+    def write(self, kind: str, *facts: Any) -> None:
+        """Called in a test's process."""
+        self._flags[0] = 1
+        try:
+            fd = os.open(self._path, os.O_WRONLY | os.O_APPEND)
+            try:
+                send(fd, (kind, *facts))
+            finally:
+                os.close(fd)
+        except OSError:
+            # As under `ulimit -n`. The note may have been a failed assertion.
+            self._flags[1] = 1
+
+    @property
+    def lost_a_note(self) -> bool:
+        return bool(self._flags[1])
+
+    def read_into(self, notes: Notes) -> None:
+        while self._flags[0] and (data := os.pread(self._fd, _CHUNK, self._read)):
+            self._read += len(data)
+            for note in self._inbox.receive(data):
+                notes.hear(*note)
+
+    def clear(self) -> None:
+        if self._flags[0]:
+            os.ftruncate(self._fd, 0)
+            self._flags[:] = b"\0\0"
+            self._inbox = Inbox()
+            self._read = 0

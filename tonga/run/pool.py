@@ -1,0 +1,80 @@
+"""The worker processes, and the pipes between them and the dispatcher."""
+
+import gc
+import mmap
+import os
+from collections.abc import Iterable
+
+from tonga.run.forking import fork_helper
+from tonga.run.messages import Inbox
+from tonga.run.worker import TICKET_BYTES, Render, Wiring, Worker
+from tonga.suite.plan import Plan
+
+
+class Member:
+    """The dispatcher's view of one worker."""
+
+    def __init__(self, pid: int, events: int, slot: memoryview) -> None:
+        self.pid = pid
+        self.events = events
+        self.slot = slot
+        self.inbox = Inbox()
+
+    @property
+    def position(self) -> int:
+        """The test that it took last, or -1."""
+        return int.from_bytes(self.slot) - 1
+
+
+class Pool:
+    def __init__(self, plan: Plan, compile_server: str, render: Render, keep: list[int]) -> None:
+        """Workers hold the descriptors in `keep` until they have cleaned up."""
+        self.members: dict[int, Member] = {}
+        """By the descriptor that their events arrive on."""
+        self._plan = plan
+        self._compile_server = compile_server
+        self._render = render
+        self._keep = keep
+        self._queue, self._queue_writer = os.pipe()
+        self._stop, self._stop_writer = os.pipe()
+        self._halted = memoryview(mmap.mmap(-1, 1))
+        # Otherwise a collection in a fork would touch, and so copy, every page of the plan.
+        gc.freeze()
+
+    def add_worker(self) -> Member:
+        reader, writer = os.pipe()
+        slot = memoryview(mmap.mmap(-1, TICKET_BYTES))
+        wiring = Wiring(self._queue, slot, self._halted, self._stop, writer)
+
+        def serve() -> None:
+            Worker(self._plan, self._compile_server, self._render, wiring).serve()
+
+        pid = fork_helper(serve, [self._queue, self._stop, writer, *self._keep])
+        os.close(writer)
+        member = self.members[reader] = Member(pid, reader, slot)
+        return member
+
+    def remove(self, member: Member) -> None:
+        del self.members[member.events]
+        os.close(member.events)
+
+    def enqueue(self, positions: Iterable[int]) -> None:
+        os.write(self._queue_writer, b"".join([(p + 1).to_bytes(TICKET_BYTES) for p in positions]))
+
+    @property
+    def halted(self) -> bool:
+        return bool(self._halted[0])
+
+    def halt(self) -> None:
+        """Let no further test start. Each worker leaves when its test ends."""
+        self._halted[0] = 1
+        if self._queue_writer >= 0:
+            os.close(self._queue_writer)
+            self._queue_writer = -1
+
+    def stop(self) -> None:
+        """Stop the running tests too."""
+        self.halt()
+        if self._stop_writer >= 0:
+            os.close(self._stop_writer)
+            self._stop_writer = -1

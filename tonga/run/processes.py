@@ -1,0 +1,80 @@
+"""Finds, describes and signals descendants. Nothing is ever chosen by name."""
+
+import os
+import shlex
+import signal
+import time
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+import psutil
+
+KILL_PATIENCE = 10.0
+"""Seconds after which a process that KILL does not end is given up on."""
+
+
+def descendants(spare: Collection[int] = ()) -> list[psutil.Process]:
+    """This process's living descendants, parents first, without the spared children's trees."""
+    found = []
+    spared = set(spare)
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if process.pid in spared or process.ppid() in spared:
+                spared.add(process.pid)
+            elif not _has_ended(process):
+                found.append(process)
+    return found
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    # A process whose first thread has ended looks like a zombie while its others run.
+    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+
+
+def signal_all(processes: Iterable[psutil.Process], *numbers: int) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            for number in numbers:
+                process.send_signal(number)
+
+
+def kill_descendants(spare: Collection[int]) -> None:
+    deadline = time.monotonic() + KILL_PATIENCE
+    while (left := descendants(spare)) and time.monotonic() < deadline:
+        signal_all(left, signal.SIGKILL)
+        time.sleep(0.005)
+
+
+def reap_children(spare: Collection[int]) -> None:
+    for child in psutil.Process().children():
+        if child.pid not in spare:
+            os.waitpid(child.pid, os.WNOHANG)
+
+
+def command_line(process: psutil.Process) -> str:
+    try:
+        words = process.cmdline()
+        if words == psutil.Process().cmdline():
+            return "tonga-sh (the embedded shell)"
+        return shlex.join(words) or f"[{process.name()}]"
+    except psutil.Error:
+        return "(ended)"
+
+
+def tree(processes: list[psutil.Process]) -> str:
+    """A table of the processes with their states, children indented below their parents."""
+    children: dict[int, list[tuple[int, str, str]]] = {}
+    for process in processes:
+        with suppress(psutil.Error):
+            used = sum(process.cpu_times()[:2])
+            facts = f"{process.pid:>8}  {process.status():<12}{used:>7.2f}s  "
+            row = (process.pid, facts, command_line(process))
+            children.setdefault(process.ppid(), []).append(row)
+    pids = {process.pid for process in processes}
+    pending = [(row, 0) for pid, rows in children.items() if pid not in pids for row in rows]
+    lines = [f"{'PID':>8}  {'STATE':<12}{'CPU':>8}  COMMAND"]
+    while pending:
+        (pid, facts, command), depth = pending.pop()
+        lines.append(facts + "  " * depth + command)
+        pending += [(row, depth + 1) for row in reversed(children.get(pid, []))]
+    return "\n".join(lines)

@@ -1,0 +1,62 @@
+"""Gives each attempt an empty folder of its own."""
+
+import os
+import re
+import zlib
+
+from tonga.model import WORK_FOLDER
+from tonga.trees import empty_folder, remove_tree
+
+_AWKWARD = re.compile(r"[^A-Za-z0-9_.-]|^[.-]")
+_LONGEST_NAME = 60
+
+
+class Scratch:
+    """One worker's folders. Renaming an emptied one is much cheaper than making a new one."""
+
+    def __init__(self, results_folder: str) -> None:
+        self._parent = f"{results_folder}/{WORK_FOLDER}"
+        self._spare = ""
+        self._as_made: tuple[int, ...] = ()
+
+    def take(self, test_name: str, attempt: int) -> str:
+        # Flat, since one test's name can be a prefix of another's. The checksum keeps apart
+        # the names that look alike here.
+        readable = _AWKWARD.sub("_", test_name[-_LONGEST_NAME:])
+        base = f"{self._parent}/{readable}-{zlib.crc32(os.fsencode(test_name)):08x}"
+        path = base if attempt == 1 else f"{base}.{attempt}"
+        while path != self._spare and os.access(path, os.F_OK):
+            attempt += 1
+            path = f"{base}.{attempt}"
+        spare, self._spare = self._spare, ""
+        if not (spare and _renamed(spare, path)):
+            os.makedirs(path)
+            self._as_made = _identity(path)
+        return path
+
+    def give_back(self, path: str) -> None:
+        try:
+            if _identity(path) == self._as_made:
+                empty_folder(path)
+                self._spare = path
+                return
+        except (OSError, RecursionError):
+            pass
+        remove_tree(path)
+
+    def close(self) -> None:
+        if self._spare:
+            remove_tree(self._spare)
+
+
+def _renamed(old: str, new: str) -> bool:
+    try:
+        os.rename(old, new)
+    except OSError:
+        return False
+    return True
+
+
+def _identity(path: str) -> tuple[int, ...]:
+    status = os.lstat(path)
+    return status.st_ino, status.st_mode, status.st_uid, status.st_gid, status.st_blocks

@@ -1,0 +1,93 @@
+"""What a run keeps going beside its tests: each suite's tonga.sh, and the compile server."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from tonga.model import UserError
+from tonga.suite.configuration import Configuration, initial
+from tonga.suite.layout import CONFIGURATION
+
+
+class Services:
+    def __init__(self, defines: Mapping[str, str]) -> None:
+        self.compile_server = ""
+        """The path of its socket, if it was started."""
+        self._strangers = _children()
+        self._keepers: list[int] = []
+        self._defines = defines
+        self._closers: list[Callable[[], None]] = []
+
+    def configure(self, root: str) -> Configuration:
+        """Run a suite's tonga.sh, if it has one. Its EXIT trap waits for `close`."""
+        before = initial(root, _caller_environment(), self._defines)
+        path = os.path.join(root, CONFIGURATION)
+        if not os.path.isfile(path):
+            return before
+        from tonga.run.forking import high_pipe
+        from tonga.run.suite_script import receive_configuration, serve_suite_script
+
+        reader, writer = high_pipe()
+        self._start(lambda end, ready: serve_suite_script(before, writer, end, ready), writer)
+        os.close(writer)
+        try:
+            return receive_configuration(reader)
+        except EOFError:
+            raise UserError(f"{path}: its shell was killed before it finished") from None
+        finally:
+            os.close(reader)
+
+    def start_compile_server(self, cache: str) -> None:
+        from tonga.jvm import server
+
+        listener, path = server.listen()
+
+        def serve(lifeline: int, ready: Callable[[], None]) -> None:
+            ready()
+            server.serve(listener, path, lifeline, cache)
+
+        with listener:
+            self._start(serve, listener.fileno())
+        self.compile_server = path
+
+    def _start(self, job: Callable[[int, Callable[[], None]], None], keep: int) -> None:
+        from tonga.run.keeper import Keeper
+
+        keeper = Keeper(job, [keep])
+        self._keepers.append(keeper.pid)
+        self._closers.append(keeper.close)
+
+    def spared(self) -> list[int]:
+        """This process's children that are no test's."""
+        return self._strangers + self._keepers
+
+    def kill_everything(self) -> None:
+        """For a second Ctrl-C: no grace for anything that this run started."""
+        from tonga.run.processes import kill_descendants
+
+        kill_descendants(self._strangers)
+
+    def close(self) -> None:
+        while self._closers:
+            self._closers.pop()()
+
+
+def _caller_environment() -> dict[str, str]:
+    environment = dict(os.environ)
+    # Under the C locale Python adds this for itself. Tests must see what the caller gave.
+    if environment.get("LC_CTYPE") == "C.UTF-8":
+        with suppress(OSError), open("/proc/self/environ", "rb") as original:
+            if b"LC_CTYPE=C.UTF-8" not in original.read().split(b"\0"):
+                del environment["LC_CTYPE"]
+    return environment
+
+
+def _children() -> list[int]:
+    """Those that came with the process, as after `server & exec tonga run`."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return []
+    import psutil
+
+    return [child.pid for child in psutil.Process().children()]

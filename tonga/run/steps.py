@@ -1,0 +1,50 @@
+"""Decides which steps need no shell, and writes any step as a command."""
+
+import os
+import re
+import shlex
+import stat
+
+from tonga.model import Call, Program, Script, ShellText, Step
+from tonga.sh.names import NOT_PROGRAMS
+
+_PLAIN_COMMAND = re.compile(
+    r"""[ \t]*+([\w/.+-]++)((?:[ \t](?:[\w/.,:=+@%^ \t-]++|'[^']*+')*+)?)"""
+)
+
+
+def direct_argv(step: Step, functions: frozenset[str]) -> list[str] | None:
+    """The program that a step amounts to, or None if it takes the shell."""
+    if isinstance(step, Program):
+        return step.argv
+    if isinstance(step, Call):
+        return step.argv if "/" in step.argv[0] else None
+    plain = _PLAIN_COMMAND.fullmatch(step.text) if isinstance(step, ShellText) else None
+    if not plain or plain[1] in NOT_PROGRAMS or plain[1] in functions:
+        return None
+    words = plain[2]
+    return [plain[1], *(shlex.split(words) if "'" in words else words.split())]
+
+
+def find_program(name: str, search_path: str) -> str:
+    """The file that a name stands for. If there is none, a path that fails to start."""
+    if "/" in name:
+        return name
+    for folder in search_path.split(os.pathsep):
+        path = f"{folder or '.'}/{name}"
+        if os.access(path, os.X_OK) and stat.S_ISREG(os.stat(path).st_mode):
+            return path
+    return ""
+
+
+def command_text(step: Step) -> str:
+    if isinstance(step, ShellText):
+        return step.text
+    if isinstance(step, Script):
+        options = [f"-{step.options}"] if step.options else []
+        return shlex.join(["tonga-sh", *options, step.path, *step.args])
+    return shlex.join(step.argv)
+
+
+def cannot_start(argv: list[str], problem: OSError) -> str:
+    return f"can't start {argv[0]}: {problem.strerror}"

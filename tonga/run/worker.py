@@ -1,0 +1,124 @@
+"""A worker's life: take a test from the queue, run it, report, and take the next."""
+
+import gc
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from tonga.events import Rendered
+from tonga.model import BAD, PASSED, Entry, Result
+from tonga.run.attempt import Attempt
+from tonga.run.messages import send
+from tonga.run.supervisor import Stopped
+from tonga.run.workshop import Workshop
+from tonga.suite.plan import Plan
+
+Render = Callable[[Entry, Result, bool], Rendered]
+"""Given a test, an attempt's result, and whether that is the test's final one."""
+
+FINISHED, TRACED, FAULT = range(3)
+TICKET_BYTES = 4
+
+
+class Wiring(NamedTuple):
+    """How a worker is connected to its dispatcher."""
+
+    queue: int
+    """Holds tickets: a test's position in the plan, plus one."""
+    slot: memoryview
+    """Shared memory that tickets are read into, so that none is lost with a dying worker."""
+    halted: memoryview
+    """Shared memory that is set once no further test may start."""
+    stop: int
+    """Becomes readable when running tests must stop too."""
+    events: int
+
+
+class Worker:
+    def __init__(self, plan: Plan, compile_server: str, render: Render, wiring: Wiring) -> None:
+        self._plan = plan
+        self._render = render
+        self._wiring = wiring
+        self._attempts = 0
+        trace = self._trace if plan.policy.trace else None
+        self._workshop = Workshop(plan, compile_server, wiring.stop, trace)
+
+    def serve(self) -> None:
+        gc.enable()
+        try:
+            with suppress(Stopped, BrokenPipeError):
+                self._run_tests()
+        except OSError as problem:
+            self._fault(f"{problem.filename or self._plan.folder}: {problem.strerror}")
+        except Exception:
+            import traceback
+
+            self._fault(f"internal error; please report it\n{traceback.format_exc()}")
+        finally:
+            with suppress(Stopped):
+                self._workshop.supervisor.end_all()
+            self._workshop.supervisor.end_all()
+            self._workshop.scratch.close()
+
+    def _run_tests(self) -> None:
+        queue, slot, halted, *_ = self._wiring
+        # A worker with a child that it can't end would blame the next test for it.
+        while self._workshop.supervisor.childless and os.readv(queue, [slot]) and not halted[0]:
+            position = int.from_bytes(slot) - 1
+            entry = self._plan.entries[position]
+            result = self._repeat(position, entry)
+            stops_run = self._plan.policy.fail_fast and entry.name not in self._plan.quarantined
+            if stops_run and result.verdict.status in BAD:
+                halted[0] = 1
+            self._report(position, entry, result, True)
+
+    def _repeat(self, position: int, entry: Entry) -> Result:
+        """The result is the first bad round's, else the last round's."""
+        self._attempts = 0
+        chosen = self._with_retries(position, entry)
+        for _ in range(1, self._plan.policy.repeat):
+            if chosen.verdict.status in BAD and self._plan.policy.fail_fast:
+                break
+            try:
+                other = self._with_retries(position, entry)
+            except Stopped:
+                self._report(position, entry, chosen, chosen.verdict.status in BAD)
+                raise
+            if chosen.verdict.status not in BAD:
+                flaky = (chosen.flaky or other.flaky) and other.verdict.status == PASSED
+                chosen, other = other._replace(flaky=flaky), chosen
+            self._report(position, entry, other, False)
+        return chosen
+
+    def _with_retries(self, position: int, entry: Entry) -> Result:
+        tries = 0
+        while True:
+            tries += 1
+            self._attempts += 1
+            attempt = Attempt(self._workshop, entry, self._attempts)
+            if self._plan.policy.trace:
+                self._trace(time.time(), f"{entry.name}: attempt {self._attempts} starts")
+            result = attempt.run()
+            status, reason, _ = result.verdict
+            if status == PASSED and tries > 1:
+                return result._replace(flaky=True)
+            if status not in BAD or reason == "unexpected-pass":
+                return result
+            if tries > attempt.case.settings.retries:
+                return result
+            self._report(position, entry, result, False)
+
+    def _report(self, position: int, entry: Entry, result: Result, final: bool) -> None:
+        status = result.verdict.status
+        rendered = self._render(entry, result, final)
+        facts = (FINISHED, position, final, status, result.flaky, result.seconds, *rendered)
+        send(self._wiring.events, facts)
+
+    def _trace(self, when: float, text: str) -> None:
+        send(self._wiring.events, (TRACED, when, f"worker {os.getpid()}", text))
+
+    def _fault(self, text: str) -> None:
+        with suppress(BrokenPipeError):
+            send(self._wiring.events, (FAULT, text))

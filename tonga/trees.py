@@ -1,0 +1,33 @@
+"""Removes folders that tests have had their way with."""
+
+import os
+import stat
+
+
+def remove_tree(path: str) -> None:
+    """Remove what is at `path`, as far as this user can. Links are never followed."""
+    try:
+        if not stat.S_ISDIR(os.lstat(path).st_mode):
+            os.unlink(path)
+            return
+    except OSError:
+        return
+    try:
+        empty_folder(path)
+        os.rmdir(path)
+    except (OSError, RecursionError):
+        import subprocess
+
+        # These cope with unreadable folders and with any depth, as shutil doesn't.
+        for command in (["chmod", "-R", "u+rwx", path], ["rm", "-rf", path]):
+            subprocess.run(command, capture_output=True, check=False)
+
+
+def empty_folder(path: str) -> None:
+    with os.scandir(path) as children:
+        for child in children:
+            if child.is_dir(follow_symlinks=False):
+                empty_folder(child.path)
+                os.rmdir(child.path)
+            else:
+                os.unlink(child.path)
