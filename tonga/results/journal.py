@@ -1,0 +1,153 @@
+"""The file that a run appends each result to, and from which results.xml is made.
+
+A record is fields of ready XML, separated by control characters that XML can't hold. A record
+that a kill cut short has no end mark, and is ignored.
+"""
+
+import os
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
+
+from tonga.model import BAD, NOT_RUN, STATUSES, UserError
+
+FORMAT_VERSION = 1
+_MAGIC = b"tonga journal %d" % FORMAT_VERSION
+_GAP = b"\x1f"
+_END = b"\x1e\n"
+_RUN, _TEST, _ATTEMPT, _RESULT, _CLOCK = b"R", b"T", b"A", b"F", b"C"
+_NOT_RUN = b'status="not-run" time="0"'
+
+
+class Summary(NamedTuple):
+    counts: Counter[str]
+    flaky: int
+    quarantined: int
+    """How many of the failures and errors are in quarantine."""
+
+    @property
+    def all_well(self) -> bool:
+        bad = sum(self.counts[status] for status in BAD) - self.quarantined
+        return not bad and not self.counts[NOT_RUN]
+
+
+class Journal:
+    """Tests are numbered in the order in which they are added."""
+
+    def __init__(self, path: str, run_id: str, started: str, head: str) -> None:
+        self._path = path
+        self._file = open(path + ".tmp", "wb")  # noqa: SIM115 - open until close()
+        self._tests = 0
+        self._write(_MAGIC)
+        self._write(_RUN, f'id="{run_id}" started="{started}"'.encode(), head.encode())
+
+    def add_test(self, identity: bytes) -> int:
+        self._file.write(_TEST + _GAP + identity + _END)
+        self._tests += 1
+        return self._tests - 1
+
+    def add_attempt(self, number: int, final: bool, attributes: bytes, body: bytes) -> None:
+        self._write(_RESULT if final else _ATTEMPT, b"%d" % number, attributes, body)
+
+    def _write(self, *fields: bytes) -> None:
+        self._file.write(_GAP.join(fields) + _END)
+
+    def publish(self) -> None:
+        """Give the journal its name, once it lists every test."""
+        self._file.flush()
+        os.replace(self._path + ".tmp", self._path)
+
+    def flush(self, seconds: float) -> None:
+        self._write(_CLOCK, b"%.3f" % seconds)
+        self._file.flush()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _records(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Each whole record, with its offset."""
+    offset, pending = 0, b""
+    while block := file.read(max(2**18, len(pending))):
+        *records, pending = (pending + block).split(_END)
+        for record in records:
+            yield offset, record
+            offset += len(record) + len(_END)
+
+
+class _Index:
+    """Where each test's records are. Their text stays on disk, so memory doesn't grow with it."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._fd = file.fileno()
+        self.run = self.head = b""
+        self.seconds = b"0"
+        self._tests = array("q")
+        self._attempts: dict[int, list[tuple[int, int]]] = {}
+        records = _records(file)
+        if next(records, (0, b""))[1] != _MAGIC:
+            raise UserError(f"{file.name}: not a journal that this version of tonga can read")
+        for offset, record in records:
+            self._add(offset, record)
+
+    def _add(self, offset: int, record: bytes) -> None:
+        kind = record[:1]
+        if kind == _TEST:
+            self._tests.extend((offset + 2, len(record) - 2, 0, 0))
+        elif kind in (_RESULT, _ATTEMPT):
+            end = record.index(_GAP, 2)
+            number, span = int(record[2:end]), (offset + end + 1, len(record) - end - 1)
+            if kind == _RESULT:
+                self._tests[4 * number + 2], self._tests[4 * number + 3] = span
+            else:
+                self._attempts.setdefault(number, []).append(span)
+        elif kind == _CLOCK:
+            self.seconds = record[2:]
+        elif kind == _RUN:
+            _, self.run, self.head = record.split(_GAP)
+
+    @property
+    def complete(self) -> bool:
+        return all(self._tests[3::4])
+
+    def tests(self) -> Iterator[tuple[bytes, bytes, Iterable[bytes]]]:
+        """Each test's identity, its result or nothing, and its other attempts."""
+        fd, numbers = self._fd, iter(self._tests)
+        for number, spans in enumerate(zip(numbers, numbers, numbers, numbers, strict=True)):
+            others = self._attempts.get(number)
+            attempts = (os.pread(fd, size, at) for at, size in others) if others else ()
+            yield os.pread(fd, spans[1], spans[0]), os.pread(fd, spans[3], spans[2]), attempts
+
+
+def compose(journal_path: str, out: BinaryIO) -> Summary:
+    """Write the results file that a journal stands for, whether or not its run ended."""
+    with open(journal_path, "rb") as file:
+        index = _Index(file)
+        complete = b"true" if index.complete else b"false"
+        out.write(
+            b'<?xml version="1.0" encoding="UTF-8"?>\n'
+            b'<results version="%d" %s time="%s" complete="%s">\n%s'
+            % (FORMAT_VERSION, index.run, index.seconds, complete, index.head)
+        )
+        summary = _write_tests(index, out)
+    counts = "".join(f' {status}="{summary.counts[status]}"' for status in STATUSES)
+    out.write(f'  <summary total="{summary.counts.total()}"{counts}/>\n</results>\n'.encode())
+    return summary
+
+
+def _write_tests(index: _Index, out: BinaryIO) -> Summary:
+    known = {status.encode(): status for status in STATUSES}
+    counts = dict.fromkeys(STATUSES, 0)
+    flaky = quarantined = 0
+    for identity, result, attempts in index.tests():
+        attributes, _, body = (result or _NOT_RUN).partition(_GAP)
+        status = known[attributes.split(b'"', 2)[1]]
+        counts[status] += 1
+        flaky += b' flaky="' in attributes
+        quarantined += status in BAD and b' quarantined="' in identity
+        out.write(b"  <test %s %s>%s" % (identity, attributes, body))
+        for attempt in attempts:
+            out.write(b"\n    <attempt %s</attempt>" % attempt.replace(_GAP, b">"))
+        out.write(b"</test>\n")
+    return Summary(Counter(counts), flaky, quarantined)

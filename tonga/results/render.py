@@ -1,0 +1,102 @@
+"""Writes a test's parts of results.xml. Workers do this, so it needs no XML library."""
+
+import os
+import time
+from collections.abc import Iterable
+from functools import lru_cache
+
+from tonga.model import Entry, Output, Problem, Result, Subtest
+from tonga.results.text import attribute, attributes, content
+
+_HOST = attribute(os.uname().nodename)
+
+
+def identity(entry: Entry, label: str, problem: Problem | None, quarantined: bool) -> bytes:
+    """The attributes that a test has whatever happens to it."""
+    text = f'name="{attribute(entry.name)}"{_group(entry.kind, entry.keywords, label)}'
+    if problem:
+        text += attributes({"bug": problem.bugs})
+    if problem and quarantined:
+        text += attributes({"quarantined": "true", "quarantine-reason": problem.reason})
+    return text.encode()
+
+
+@lru_cache(maxsize=1024)
+def _group(kind: str, keywords: tuple[str, ...], label: str) -> str:
+    words = attribute(" ".join(keywords))
+    return f' type="{attribute(kind)}" keywords="{words}"{attributes({"label": label})}'
+
+
+def timestamp(seconds: float) -> str:
+    return f"{_whole_second(int(seconds))}.{int(seconds % 1 * 1000):03}Z"
+
+
+@lru_cache(maxsize=4)
+def _whole_second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+
+
+def outcome(result: Result) -> bytes:
+    """The attributes that each attempt has."""
+    status, reason, _ = result.verdict
+    text = f'status="{status}"'
+    if reason:
+        text += f' reason="{reason}"'
+    text += f' time="{result.seconds:.4f}"'
+    if result.started:
+        text += (
+            f' host="{_HOST}" started="{timestamp(result.started)}"'
+            f' cpu="{result.cpu_seconds:.4f}" memory="{result.peak_bytes}"'
+        )
+    if result.exit_status is not None:
+        text += f' exit-status="{result.exit_status}"'
+    if result.flaky:
+        text += ' flaky="true"'
+    if result.workdir:
+        text += f' folder="{attribute(result.workdir)}"'
+    return text.encode()
+
+
+def body(result: Result, rerun: str = "") -> bytes:
+    parts = [
+        element("message", result.verdict.message),
+        element("command", result.command),
+        variables(result.variables),
+        _output("stdout", result.stdout),
+        _output("stderr", result.stderr),
+        element("diff", result.diff),
+        element("diagnostics", result.diagnostics),
+        element("rerun", rerun),
+        *map(_subtest, result.subtests),
+        *[f'<leak pid="{pid}" command="{attribute(command)}"/>' for pid, command in result.leaks],
+    ]
+    return "".join(parts).encode()
+
+
+def element(name: str, text: str) -> str:
+    return f"<{name}>{content(text)}</{name}>" if text else ""
+
+
+def variables(pairs: Iterable[tuple[str, str | None]]) -> str:
+    return "".join(
+        [
+            f'<variable name="{attribute(name)}" secret="true"/>'
+            if value is None
+            else f'<variable name="{attribute(name)}">{content(value)}</variable>'
+            for name, value in pairs
+        ]
+    )
+
+
+def _output(name: str, output: Output) -> str:
+    if not output.size:
+        return ""
+    extra = attributes({"size": output.size, "log": output.log}) if output.log else ""
+    return f"<{name}{extra}>{content(output.text)}</{name}>"
+
+
+def _subtest(subtest: Subtest) -> str:
+    name, status, seconds, message, details = subtest
+    inside = element("message", message) + element("diagnostics", details)
+    start = f'subtest name="{attribute(name)}" status="{status}" time="{seconds:.4f}"'
+    return f"<{start}>{inside}</subtest>"
