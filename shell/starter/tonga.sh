@@ -1,0 +1,9 @@
+# This suite's configuration, in POSIX shell. It runs once, before any test.
+# Tests get what it exports; shell tests get its functions and other variables too.
+
+TIMEOUT=60
+
+export GREETING=hello
+
+# To test your own programs, put them first on PATH:
+# export PATH="$TESTBASE/build:$PATH"

@@ -1,0 +1,3 @@
+from tonga.cli.main import main
+
+main()

@@ -1,0 +1,83 @@
+"""From a request to the tests that it selects."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tonga.cli.request import Request
+from tonga.cli.streams import warn
+from tonga.kinds.registry import EXTENSIONS
+from tonga.model import BAD, NOT_RUN, Entry, NothingSelected, Problem, UserError
+from tonga.results.text import one_line
+from tonga.run.services import Services
+from tonga.suite.loading import Catalogue, default_lists, load
+from tonga.suite.selection import select, shard
+from tonga.suite.settings import settings_from
+from tonga.suite.words import LineError
+
+if TYPE_CHECKING:
+    from tonga.results.earlier import Earlier
+
+_WARNINGS_SHOWN = 50
+
+
+class Choice(NamedTuple):
+    lists: list[str]
+    catalogue: Catalogue
+    entries: list[Entry]
+    """Excluded tests too."""
+    excluded: dict[str, Problem]
+    quarantined: dict[str, Problem]
+
+
+def read_timings(request: Request) -> dict[str, float]:
+    if not request.timings:
+        return {}
+    from tonga.results.earlier import read_earlier
+
+    return read_earlier(request.timings).times
+
+
+def choose(
+    request: Request, services: Services, earlier: "Earlier | None", times: dict[str, float]
+) -> Choice:
+    try:
+        settings_from(request.defines())
+    except LineError as problem:
+        raise UserError(f"-D {problem}") from None
+    lists = list(request.lists) or default_lists()
+    catalogue = load(lists, EXTENSIONS, services.configure)
+    excluded = _problems(request.exclude, catalogue)
+    quarantined = _problems(request.quarantine, catalogue)
+    _show(catalogue.warnings)
+    entries = select(catalogue, request.keywords, request.test, list(EXTENSIONS))
+    if request.shard:
+        number, count = map(int, request.shard.split("/"))
+        entries = shard(entries, number, count, _by_own_name(entries, times))
+    if earlier:
+        entries = _unsettled(entries, request, earlier)
+    return Choice(lists, catalogue, entries, excluded, quarantined)
+
+
+def _problems(paths: tuple[str, ...], catalogue: Catalogue) -> dict[str, Problem]:
+    if not paths:
+        return {}
+    from tonga.suite.problems import read_problems
+
+    return read_problems(list(paths), catalogue.entries, catalogue.warnings)
+
+
+def _show(warnings: list[str]) -> None:
+    more = len(warnings) - _WARNINGS_SHOWN
+    warn(warnings[:_WARNINGS_SHOWN] + [f"and {more} more"] * (more > 0))
+
+
+def _by_own_name(entries: list[Entry], times: dict[str, float]) -> dict[str, float]:
+    """Results know a test by the visible form of its name."""
+    return {e.name: times[one_line(e.name)] for e in entries if one_line(e.name) in times}
+
+
+def _unsettled(entries: list[Entry], request: Request, earlier: "Earlier") -> list[Entry]:
+    wanted = (*BAD, NOT_RUN) if request.failed else (NOT_RUN,)
+    chosen = [entry for entry in entries if earlier.statuses.get(one_line(entry.name)) in wanted]
+    if not chosen and request.failed:
+        raise NothingSelected("nothing selected: none of these tests failed in the last run")
+    return chosen

@@ -1,0 +1,116 @@
+"""The commands. Each imports what it needs when it runs, so that all start quickly."""
+
+from typing import Any
+
+import click
+
+from tonga import __version__
+from tonga.cli import options
+from tonga.cli.request import Request
+from tonga.cli.streams import say, write
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def tonga() -> None:
+    """Run tests of programs, runtimes and compilers from plain-text testlists.
+
+    To begin: tonga init && tonga run --html
+    """
+
+
+@tonga.command()
+@options.selection_options
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="Tests to run at once.  [default: the usable CPUs]",
+)
+@click.option("--html", is_flag=True, help="Also write the results as a page.")
+@click.option("--label", metavar="NAME", help="Name this configuration, such as a JDK.")
+@click.option("--fail-fast", is_flag=True, help="Start no more tests after a failure.")
+@click.option(
+    "--retries", type=click.IntRange(0, 10**5), metavar="N", help="Tries after a failure."
+)
+@click.option("--repeat", type=click.IntRange(1), metavar="N", help="Run each test N times.")
+@click.option(
+    "--timeout-factor", type=float, callback=options.factor, metavar="X", help="Scale timeouts."
+)
+@click.option("--update-gold", is_flag=True, help="Rewrite the gold files that differ.")
+@click.option("--real-tools", is_flag=True, help="Start cat, grep and the like as programs.")
+@click.option(
+    "--max-output",
+    metavar="SIZE",
+    callback=options.size,
+    help="How much of each stream the results keep.  [default: 64K]",
+)
+@click.option("-v", "--verbose", is_flag=True, help="Print a line for every test.")
+@click.option("--trace", is_flag=True, help="Log what the harness does, with times.")
+def run(**given: Any) -> int:
+    """Run tests.
+
+    Each LIST is a testlist, a test file or a folder. With none, every *.testlist here or in
+    testlists/ runs.
+
+    \b
+      tonga run -k 'quick & !net' --html
+      tonga run -t cli/version -D JAVA_HOME=/opt/jdk21
+      tonga run --failed
+    """
+    from tonga.cli.running import run_tests
+
+    return run_tests(Request(**given))
+
+
+@tonga.command("list")
+@options.selection_options
+@click.option("--json", "as_json", is_flag=True, help="Everything about each test, as JSON.")
+def list_(as_json: bool, **given: Any) -> int:
+    """Print the names of the selected tests."""
+    from tonga.cli.listing import list_tests
+
+    return list_tests(Request(**given), as_json)
+
+
+@tonga.command()
+@click.argument("results")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Where to write the page, or - for standard output.  [default: beside RESULTS]",
+)
+def report(results: str, output: str | None) -> None:
+    """Write a results file or folder as one standalone page."""
+    from tonga.cli.reporting import write_page
+
+    written = write_page(results, output)
+    if written:
+        say(f"{written}\n")
+
+
+@tonga.command()
+def schema() -> None:
+    """Print the XML Schema of results.xml."""
+    from tonga.data import data_path
+
+    with open(data_path("xslt", "results.xsd"), "rb") as file:
+        write(1, file.read())
+
+
+@tonga.command()
+@click.argument("folder", default=".")
+def init(folder: str) -> None:
+    """Start a suite, listing the tests that the folder already has."""
+    from tonga.results.text import visible
+    from tonga.suite.starter import start_suite
+
+    say(visible(start_suite(folder)))
+
+
+@tonga.command(add_help_option=False)
+def sh() -> None:
+    """Run the embedded shell, called as sh is."""
+    raise click.UsageError("write `tonga sh` with nothing between the two words")

@@ -1,0 +1,137 @@
+"""The console's text for one result, and for the run's counts."""
+
+from tonga.model import (
+    BAD,
+    ERROR,
+    EXCLUDED,
+    FAILED,
+    KNOWN_FAILURE,
+    NOT_RUN,
+    PASSED,
+    SKIPPED,
+    Output,
+    Result,
+)
+from tonga.results.journal import Summary
+from tonga.results.text import one_line, visible
+
+_RED, _GREEN, _YELLOW, _MAGENTA, _CYAN, _DIM, _BOLD = "31", "32", "33", "35", "36", "2", "1"
+_STATUSES = {
+    PASSED: ("PASS", "passed", _GREEN),
+    FAILED: ("FAIL", "failed", _RED),
+    ERROR: ("ERROR", "error", _MAGENTA),
+    SKIPPED: ("SKIP", "skipped", _YELLOW),
+    KNOWN_FAILURE: ("XFAIL", "known failure", _YELLOW),
+    EXCLUDED: ("EXCLUDED", "excluded", _DIM),
+    NOT_RUN: ("NOT RUN", "not run", _YELLOW),
+}
+_DIFF_COLOURS = {"-": _RED, "+": _GREEN, "@": _CYAN}
+_OUTPUT_LINES = 50
+_DETAIL_LINES = 120
+_LONGEST_LINE = 1000
+_SUBTESTS_SHOWN = 30
+
+
+class Display:
+    def __init__(self, colour: bool, verbose: bool, folder: str) -> None:
+        self._colour = colour
+        self._verbose = verbose
+        self._folder = folder
+
+    def _paint(self, text: str, colour: str) -> str:
+        return f"\x1b[{colour}m{text}\x1b[0m" if self._colour and colour else text
+
+    def result(self, name: str, result: Result, rerun: str, quarantined: bool) -> str:
+        status, _, message = result.verdict
+        if status in BAD:
+            lines = [self._heading(name, result, quarantined), *self._evidence(result)]
+            if result.workdir:
+                lines.append(self._fact("folder", f"{self._folder}/{result.workdir}"))
+            return "\n".join([*lines, self._fact("rerun", rerun), "", ""])
+        if not (self._verbose or result.flaky or (status == PASSED and message)):
+            return ""
+        lines = [self._heading(name, result, False), *_indented(message)]
+        return "\n".join([*lines, *self._subtests(result), *self._leaks(result), ""])
+
+    def _heading(self, name: str, result: Result, quarantined: bool) -> str:
+        word, _, colour = _STATUSES[result.verdict.status]
+        if result.flaky:
+            word, colour = "FLAKY", _YELLOW
+        reason = result.verdict.reason
+        facts = [
+            "in quarantine" * quarantined,
+            "passed on a retry" * result.flaky,
+            f"exit status {result.exit_status}" if reason == "exit" else reason,
+            f"{result.seconds:.2f} s",
+        ]
+        aside = self._paint(f"({', '.join(filter(None, facts))})", _DIM)
+        return f"{self._paint(word, f'{_BOLD};{colour}')} {one_line(name)} {aside}"
+
+    def _evidence(self, result: Result) -> list[str]:
+        message = result.verdict.message
+        says_more = message != f"exit status {result.exit_status}"
+        lines = _indented(message) if says_more else []
+        lines += _indented(result.diagnostics, "    ")
+        if not result.diagnostics.startswith("source:"):
+            lines += [self._fact("command", line) for line in _lines(result.command, 10)]
+        lines += self._subtests(result)
+        for line in _lines(result.diff, _DETAIL_LINES):
+            lines.append("  " + self._paint(line, _DIFF_COLOURS.get(line[:1], "")))
+        if not (result.diff and result.verdict.reason == "gold"):
+            lines += self._stream("stdout", result.stdout)
+        return [*lines, *self._stream("stderr", result.stderr), *self._leaks(result)]
+
+    def _subtests(self, result: Result) -> list[str]:
+        many = len(result.subtests) > _SUBTESTS_SHOWN and not self._verbose
+        shown = [s for s in result.subtests if s.status in BAD or not many]
+        lines = []
+        for subtest in shown[:_SUBTESTS_SHOWN] if many else shown:
+            word, _, colour = _STATUSES[subtest.status]
+            lines.append(f"  {self._paint(word, colour)} {one_line(subtest.name)}")
+            lines += _indented(subtest.message, "    ") + _indented(subtest.diagnostics, "      ")
+        return lines
+
+    def _stream(self, name: str, output: Output) -> list[str]:
+        if not output.size:
+            return []
+        log = f"{output.size:,} bytes; more is in {self._folder}/{output.log}" if output.log else ""
+        bar = self._paint("  | ", _DIM)
+        return [self._fact(name, log), *(bar + line for line in _lines(output.text, _OUTPUT_LINES))]
+
+    def _leaks(self, result: Result) -> list[str]:
+        return [self._fact("leaked", f"{command} (pid {pid})") for pid, command in result.leaks]
+
+    def _fact(self, name: str, value: str) -> str:
+        return f"  {self._paint(name + ':', _DIM)} {one_line(value)}".rstrip()
+
+    def counts(self, summary: Summary, seconds: float) -> str:
+        parts = []
+        for status, (_, word, colour) in _STATUSES.items():
+            count = summary.counts[status]
+            if count or status in (PASSED, FAILED):
+                plural = "s" if count != 1 and status in (ERROR, KNOWN_FAILURE) else ""
+                parts.append(self._paint(f"{count} {word}{plural}", colour if count else ""))
+        asides = {"flaky": summary.flaky, "in quarantine": summary.quarantined}
+        aside = ", ".join(f"{count} {word}" for word, count in asides.items() if count)
+        total = summary.counts.total()
+        start = f"{total} test{'s' * (total != 1)} in {duration(seconds)}"
+        return f"{start}: {', '.join(parts)}{f' ({aside})' if aside else ''}\n"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.{2 if seconds < 10 else 0}f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def _indented(text: str, indent: str = "  ") -> list[str]:
+    return [(indent + line).rstrip() for line in _lines(text, _DETAIL_LINES, head_share=0.8)]
+
+
+def _lines(text: str, most: int, head_share: float = 0.3) -> list[str]:
+    lines = visible(text).rstrip("\n").split("\n") if text else []
+    if len(lines) > most:
+        head = int(most * head_share)
+        lines[head : head - most] = [f"[... {len(lines) - most:,} more lines in the results ...]"]
+    return [line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "..." for line in lines]

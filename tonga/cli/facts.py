@@ -1,0 +1,52 @@
+"""Gathers what the results say about each suite: its revision and the VMs under test."""
+
+import os
+import sys
+from collections.abc import Collection
+
+from tonga.jvm.jdk import describe
+from tonga.kinds.python import interpreter
+from tonga.masking import Mask
+from tonga.results.head import SuiteFacts, Vm
+from tonga.suite.configuration import Configuration
+
+_PATIENCE = 10
+
+
+def suite_facts(configuration: Configuration, kinds: Collection[str]) -> SuiteFacts:
+    variables = configuration.settings()
+    vms = []
+    if jdk := describe(variables):
+        vms.append(Vm("java", jdk["version"], jdk["home"], jdk["vendor"]))
+    if "python" in kinds and (python := interpreter(variables, configuration.root)):
+        vms.append(Vm("python", _python_version(python), python))
+    recorded = Mask(configuration.secrets()).variables(configuration.variables)
+    return SuiteFacts(configuration.root, _revision(configuration.root), vms, recorded)
+
+
+def _python_version(python: str) -> str:
+    if os.path.realpath(python) == os.path.realpath(sys.executable):
+        return sys.version.split()[0]
+    return _answer([python, "--version"]).removeprefix("Python ")
+
+
+def _revision(root: str) -> str:
+    folder = root
+    while not os.path.exists(f"{folder}/.git"):
+        if folder == "/":
+            return ""
+        folder = os.path.dirname(folder)
+    return _answer(["git", "-C", root, "rev-parse", "--verify", "--quiet", "HEAD"])
+
+
+def _answer(argv: list[str]) -> str:
+    """The first line that a program prints, or nothing if it fails."""
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return os.fsdecode(done.stdout).partition("\n")[0][:200]

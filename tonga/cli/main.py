@@ -1,0 +1,52 @@
+"""The `tonga` program: turns every way of ending into a message and a status."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+from tonga.cli import status
+
+
+def main() -> NoReturn:
+    if sys.argv[1:2] == ["sh"]:
+        # Straight to the shell, whose options are its own and which needn't wait for click.
+        from tonga.sh.main import main as shell_main
+
+        del sys.argv[1]
+        sys.exit(shell_main())
+    # Nearly all that this process makes lives until it ends, so collecting would only cost.
+    gc.disable()
+    os._exit(_run_command())
+
+
+def _run_command() -> int:
+    import click
+
+    from tonga.cli.commands import tonga
+    from tonga.cli.streams import complain, flush
+    from tonga.model import NothingSelected, UserError
+
+    try:
+        code = tonga.main(prog_name="tonga", standalone_mode=False) or status.ALL_WELL
+        flush()
+        return int(code)
+    except click.ClickException as problem:
+        problem.show()
+        return status.WRONG_CALL
+    except UserError as problem:
+        complain(*problem.args)
+        return (
+            status.NOTHING_SELECTED if isinstance(problem, NothingSelected) else status.WRONG_CALL
+        )
+    except (click.Abort, KeyboardInterrupt):
+        return status.STOPPED_BY_SIGNAL + 2
+    except status.OwnFault as problem:
+        complain(str(problem))
+    except OSError as problem:
+        complain(f"{problem.filename}: {problem.strerror}" if problem.filename else str(problem))
+    except Exception:
+        import traceback
+
+        complain(f"internal error; please report it\n{traceback.format_exc()}")
+    return status.OWN_FAULT

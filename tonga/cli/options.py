@@ -1,0 +1,101 @@
+"""The options that several commands share, and the checks on their values."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from tonga.cli.request import DEFAULT_FOLDER
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_UNITS = {"": 1, "k": 2**10, "m": 2**20}
+_OUTPUT_RANGE = range(2**8, 2**26 + 1)
+
+
+def _defines(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> Any:
+    for value in values:
+        if not re.match(r"[A-Za-z_][A-Za-z0-9_]*=", value):
+            raise click.BadParameter(f"{value.partition('=')[0]!r}: write NAME=VALUE")
+    return values
+
+
+def _shard(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", value or "")
+    if value is not None and not (match and 1 <= int(match[1]) <= int(match[2])):
+        raise click.BadParameter(f"{value!r}: write I/N with I from 1 to N, such as 2/5")
+    return value
+
+
+def size(context: click.Context, option: click.Parameter, value: str | None) -> int | None:
+    if value is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,12}) ?([km]?)(?:i?b)?", value.lower())
+    if not match or int(match[1]) * _UNITS[match[2]] not in _OUTPUT_RANGE:
+        raise click.BadParameter(f"{value!r}: give a size from 256 bytes to the limit of 64M")
+    return int(match[1]) * _UNITS[match[2]]
+
+
+def factor(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value <= 1e6:
+        raise click.BadParameter("give a number above zero, such as 4 or 0.5")
+    return value
+
+
+_SELECTION = [
+    click.argument("lists", nargs=-1, metavar="[LIST]..."),
+    click.option(
+        "-k",
+        "--keywords",
+        multiple=True,
+        metavar="EXPR",
+        help="Tests whose keywords satisfy EXPR, such as 'quick & !net'.",
+    ),
+    click.option(
+        "-t",
+        "--test",
+        multiple=True,
+        metavar="PATTERN",
+        help="Tests with this name, in this folder, or matching this glob.",
+    ),
+    click.option(
+        "-x",
+        "--exclude",
+        multiple=True,
+        metavar="FILE",
+        help="Leave out the tests in a ProblemList or .jtx file.",
+    ),
+    click.option(
+        "--quarantine",
+        multiple=True,
+        metavar="FILE",
+        help="Run the tests in such a file, but don't let them fail the run.",
+    ),
+    click.option(
+        "-D",
+        "--define",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=_defines,
+        help="Set a variable, overriding tonga.sh.",
+    ),
+    click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
+    click.option("--timings", metavar="RESULTS", help="Balance the shards by an earlier run."),
+    click.option("--failed", is_flag=True, help="What failed or didn't run in the last run."),
+    click.option("--resume", is_flag=True, help="What the last run didn't finish."),
+    click.option(
+        "-o",
+        "--output",
+        default=DEFAULT_FOLDER,
+        metavar="DIR",
+        show_default=True,
+        help="The results folder.",
+    ),
+]
+
+
+def selection_options(command: Command) -> Command:
+    for option in reversed(_SELECTION):
+        command = option(command)
+    return command

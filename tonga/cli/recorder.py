@@ -1,0 +1,110 @@
+"""Takes a run's events to the journal and the console."""
+
+import shlex
+import time
+from collections.abc import Sequence
+from time import monotonic
+
+from tonga.cli.display import Display
+from tonga.cli.progress import Progress
+from tonga.cli.streams import complain, say
+from tonga.events import Event, Finished, Rendered, Traced
+from tonga.model import BAD, Entry, Result
+from tonga.results import render
+from tonga.results.journal import Journal
+from tonga.results.text import one_line
+
+
+class Renderer:
+    """Runs in the workers."""
+
+    def __init__(self, display: Display, rerun: str, quarantined: frozenset[str]) -> None:
+        self._display = display
+        self._rerun = rerun
+        self._quarantined = quarantined
+
+    def __call__(self, entry: Entry, result: Result, final: bool) -> Rendered:
+        rerun = shown = ""
+        if final:
+            if result.verdict.status in BAD:
+                rerun = f"{self._rerun} {_quoted(entry.name)}"
+            shown = self._display.result(entry.name, result, rerun, entry.name in self._quarantined)
+        return Rendered(render.outcome(result), render.body(result, rerun), shown)
+
+
+def _quoted(name: str) -> str:
+    """A word that gives the name back when pasted into a shell."""
+    if name.isprintable():
+        return shlex.quote(name)
+    escaped = "".join(f"\\{byte:03o}" for byte in name.encode(errors="surrogateescape"))
+    return f"\"$(printf '{escaped}')\""
+
+
+class Trace:
+    """The log of --trace, on standard error and in a file."""
+
+    def __init__(self, enabled: bool) -> None:
+        self.enabled = enabled
+        self._began = time.time()
+        self._path = ""
+        self._unsaved: list[str] = []
+
+    def add(self, text: str, actor: str = "tonga", when: float = 0.0) -> None:
+        if self.enabled:
+            line = f"[{(when or time.time()) - self._began:9.4f}] {actor}: {one_line(text)}"
+            complain(line, prefix="")
+            self._unsaved.append(line + "\n")
+            self.save_to(self._path)
+
+    def save_to(self, path: str) -> None:
+        self._path = path
+        if path and self._unsaved:
+            with open(path, "a", encoding="utf-8") as file:
+                file.writelines(self._unsaved)
+            self._unsaved.clear()
+
+
+class Recorder:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        journal: Journal,
+        numbers: Sequence[int],
+        progress: Progress,
+        trace: Trace,
+        began: float,
+    ) -> None:
+        """`numbers` gives the journal's number for each position in the plan."""
+        self.faults: list[str] = []
+        self.tick = progress.tick
+        self._entries = entries
+        self._journal = journal
+        self._numbers = numbers
+        self._progress = progress
+        self._trace = trace
+        self._began = began
+
+    def hear(self, events: list[Event]) -> None:
+        shown = []
+        for event in events:
+            if isinstance(event, Finished):
+                self._record(event)
+                shown.append(event.display)
+            elif isinstance(event, Traced):
+                self._trace.add(event.text, event.actor, event.time)
+            else:
+                self.faults.append(event.text)
+        # The journal first: what the user has seen is never lost.
+        self._journal.flush(monotonic() - self._began)
+        if any(shown):
+            self._progress.clear()
+            say("".join(shown))
+
+    def _record(self, event: Finished) -> None:
+        number = self._numbers[event.position]
+        self._journal.add_attempt(number, event.final, event.attributes, event.body)
+        if event.final:
+            self._progress.count(event.position, event.status)
+        if self._trace.enabled:
+            name = self._entries[event.position].name
+            self._trace.add(f"{name}: recorded as {event.status} after {event.seconds:.4f} s")

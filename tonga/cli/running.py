@@ -1,0 +1,162 @@
+"""`tonga run`: from a request to an exit status."""
+
+import os
+from contextlib import suppress
+from time import monotonic
+
+from tonga.cli import status
+from tonga.cli.choosing import Choice, choose, read_timings
+from tonga.cli.display import Display
+from tonga.cli.progress import LiveProgress, Progress
+from tonga.cli.recalling import recall, rerun_command
+from tonga.cli.recorder import Recorder, Renderer, Trace
+from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
+from tonga.cli.streams import is_live, say, uses_colour
+from tonga.kinds.registry import find_kind
+from tonga.masking import Mask
+from tonga.model import CACHE_FOLDER, NOT_RUN, UserError
+from tonga.results.folder import PAGE, RESULTS, TRACE, ResultsFolder
+from tonga.results.journal import Summary
+from tonga.results.text import one_line
+from tonga.run.dispatcher import Dispatcher
+from tonga.run.explain import signal_name
+from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.schedule import Schedule, starting_order
+from tonga.run.services import Services
+from tonga.run.system import usable_cpus
+from tonga.suite.plan import Plan, Policy
+
+
+def run_tests(request: Request) -> int:
+    try:
+        return _Run(request).run()
+    except Interrupted as stop:
+        say(f"stopped by {signal_name(stop.number)} before any test ran\n")
+        return status.STOPPED_BY_SIGNAL + stop.number
+
+
+class _Run:
+    def __init__(self, request: Request) -> None:
+        self._began = monotonic()
+        self._interrupts = Interrupts()
+        self._trace = Trace(request.trace)
+        self._display = Display(uses_colour(), request.verbose, os.path.normpath(request.output))
+        self._shard_times = read_timings(request)
+        self._folder = folder = ResultsFolder(request.output)
+        try:
+            self._request, self._earlier = recall(request, folder.last_results(), not folder.is_new)
+        except UserError:
+            folder.give_up()
+            raise
+        self._services = Services(self._request.defines())
+        self._interrupts.on_repeat = self._services.kill_everything
+
+    def run(self) -> int:
+        try:
+            faults = self._execute(self._choose())
+            summary = self._folder.finish()
+            self._trace.add(f"wrote {RESULTS}")
+        except OSError as problem:
+            raise status.OwnFault(self._cannot_write(problem)) from None
+        finally:
+            self._services.close()
+        self._conclude(summary)
+        if faults:
+            raise status.OwnFault(faults[0])
+        if self._interrupts.received:
+            return status.STOPPED_BY_SIGNAL + self._interrupts.received[0]
+        return status.ALL_WELL if summary.all_well else status.TESTS_FAILED
+
+    def _choose(self) -> Choice:
+        if not self._earlier:
+            self._folder.set_aside()
+        try:
+            choice = choose(self._request, self._services, self._earlier, self._shard_times)
+        except UserError:
+            self._folder.give_up()
+            raise
+        self._trace.add(f"selected {len(choice.entries)} tests from {', '.join(choice.lists)}")
+        return choice
+
+    def _plan(self, choice: Choice) -> Plan:
+        request = self._request
+        policy = Policy(
+            request.jobs or usable_cpus(),
+            request.repeat or 1,
+            request.timeout_factor or 1.0,
+            request.fail_fast,
+            request.update_gold,
+            request.real_tools,
+            request.max_output or DEFAULT_MAX_OUTPUT,
+            request.trace,
+        )
+        entries = [entry for entry in choice.entries if entry.name not in choice.excluded]
+        configurations = choice.catalogue.configurations
+        return Plan(
+            entries, configurations, frozenset(choice.quarantined), policy, self._folder.path
+        )
+
+    def _execute(self, choice: Choice) -> list[str]:
+        """Run the tests into the journal. Returns any faults that stopped the run."""
+        plan = self._plan(choice)
+        mask = Mask({v: n for c in plan.configurations.values() for v, n in c.secrets().items()})
+        self._interrupts.defer()
+        dispatcher = self._start_processes(plan, mask)
+        try:
+            # Only now, since whatever is loaded before a fork makes each later fork dearer.
+            from tonga.cli.opening import open_journal
+
+            order, progress = self._use_history(plan)
+            journal, numbers = open_journal(
+                self._folder, self._request, choice, mask, plan.policy.jobs, bool(self._earlier)
+            )
+            self._trace.save_to(self._folder.file(TRACE))
+            recorder = Recorder(plan.entries, journal, numbers, progress, self._trace, self._began)
+            try:
+                dispatcher.run(Schedule(plan.entries, order), recorder)
+            finally:
+                progress.clear()
+            journal.flush(monotonic() - self._began)
+            journal.close()
+        finally:
+            dispatcher.close()
+        return recorder.faults
+
+    def _start_processes(self, plan: Plan, mask: Mask) -> Dispatcher:
+        in_use = {(entry.kind, entry.root) for entry in plan.entries}
+        kinds = [find_kind(kind, plan.configurations[root].functions) for kind, root in in_use]
+        if any(kind.uses_java for kind in kinds):
+            self._services.start_compile_server(self._folder.file(CACHE_FOLDER))
+        renderer = Renderer(self._display, rerun_command(self._request, mask), plan.quarantined)
+        return Dispatcher(plan, renderer, self._services, self._interrupts, self._folder.lock)
+
+    def _use_history(self, plan: Plan) -> tuple[list[int], Progress]:
+        earlier, path = self._earlier, self._folder.history()
+        if not earlier and path and len(plan.entries) > 1:
+            from tonga.results.earlier import read_earlier
+
+            # It only decides the order, so a damaged file is no reason to stop.
+            with suppress(UserError):
+                earlier = read_earlier(path)
+        failed, times = (earlier.failed(), earlier.times) if earlier else ([], {})
+        times = times or self._shard_times
+        order = starting_order(plan.entries, failed, times, plan.policy.jobs)
+        kind = LiveProgress if is_live() and not self._request.trace else Progress
+        return order, kind(plan.entries, times)
+
+    def _cannot_write(self, problem: OSError) -> str:
+        where = problem.filename or self._request.output
+        return f"{where}: {problem.strerror}; once that is mended, --resume continues this run"
+
+    def _conclude(self, summary: Summary) -> None:
+        output = os.path.normpath(self._request.output)
+        lines = [f"results: {one_line(os.path.join(output, RESULTS))}\n"]
+        if self._request.html:
+            from tonga.cli.reporting import write_page
+
+            lines.append(f"page: {write_page(output, os.path.join(output, PAGE))}\n")
+        if summary.counts[NOT_RUN]:
+            received = self._interrupts.received
+            cause = f"stopped by {signal_name(received[0])}" if received else "not all tests ran"
+            lines.insert(0, f"{cause}: --resume runs the rest\n")
+        say("".join(lines) + self._display.counts(summary, monotonic() - self._began))
