@@ -13,18 +13,20 @@ class ShellError(ShellExit):
 
 
 class Return(Exception):
-    """`return`: leaves a function or a sourced file."""
+    """`return`: leaves a function or a sourced file.
 
-    def __init__(self, status: int) -> None:
-        self.status = status
+    This and LoopJump have no `__init__`, which would double the cost of raising them.
+    """
+
+    args: tuple[int]
+    """The status."""
 
 
 class LoopJump(Exception):
-    """`break` or `continue`, with the number of loops still to leave."""
+    """`break` or `continue`."""
 
-    def __init__(self, levels: int, resumes: bool) -> None:
-        self.levels = levels
-        self.resumes = resumes
+    args: tuple[int, bool]
+    """How many loops it concerns, and whether the last of them goes on."""
 
 
 class Interrupted(Exception):

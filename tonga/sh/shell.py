@@ -6,12 +6,11 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 
-from tonga.sh import builtins, utilities
+from tonga.sh import builtins
 from tonga.sh.blame import Blame, explanation, outside_library
 from tonga.sh.errors import Return, ShellExit
 from tonga.sh.execute import dispatch, programs, subshells
 from tonga.sh.execute.scripts import Compiled, ScriptRunner, read_source
-from tonga.sh.failure import Failure
 from tonga.sh.options import LETTERS
 from tonga.sh.position import Position
 from tonga.sh.state import Run, State
@@ -20,6 +19,10 @@ from tonga.sh.syntax.nodes import FunctionDefinition, Place
 from tonga.sh.syntax.parser import Parser
 from tonga.sh.syntax.scanner import clean_source
 from tonga.sh.variables import DEFAULT_IFS
+
+TYPE_CHECKING = False  # Importing `typing`, as `failure` does, takes a tenth of a start.
+if TYPE_CHECKING:
+    from tonga.sh.failure import Failure
 
 _PYTHON_FRAMES = 60_000
 """Enough for the deepest calls that the shell allows, which takes many frames a call."""
@@ -38,9 +41,13 @@ done
 
 def warm_up() -> None:
     """Import and prime what typical scripts need, so that no later fork has to."""
+    from tonga.sh import utilities
+
     builtins.load_all()
     utilities.warm_up()
-    Shell({}).run_text(_WARM_UP_SCRIPT, "warm-up")
+    shell = Shell({})
+    shell.run_text(_WARM_UP_SCRIPT, "warm-up")
+    shell.here()
 
 
 class Shell(State):
@@ -181,7 +188,7 @@ class Shell(State):
         try:
             self.status = subshells.within_limits(self, run)
         except Return as end:
-            self.status = end.status
+            (self.status,) = end.args
         self.place = place
         return self.status
 
@@ -260,6 +267,8 @@ class Shell(State):
 
 
 def _failure(blame: Blame) -> Failure:
+    from tonga.sh.failure import Failure
+
     return Failure(*explanation(blame))
 
 

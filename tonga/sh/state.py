@@ -115,8 +115,11 @@ class State:
     def descend(self) -> None:
         """Enter a function, `eval` or file. The caller lowers `depth` again."""
         if self.depth >= MAX_CALL_DEPTH:
-            raise self.error(f"calls are nested more than {MAX_CALL_DEPTH} levels deep")
+            raise self.too_deep()
         self.depth += 1
+
+    def too_deep(self) -> ShellError:
+        return self.error(f"calls are nested more than {MAX_CALL_DEPTH} levels deep")
 
     def succeed(self) -> int:
         """The command that does nothing."""

@@ -4,7 +4,6 @@ import errno
 import fcntl
 import os
 import select
-import stat
 from collections.abc import Iterable
 
 FIRST_PRIVATE_FD = 10
@@ -150,16 +149,17 @@ class Streams:
             start = feed.offset
             feed.offset = feed.data.find(newline, start) + 1 or len(feed.data)
             return feed.data[start : feed.offset]
-        size = 512 if stat.S_ISREG(os.fstat(0).st_mode) else 1
-        chunks = []
-        while chunk := os.read(0, size):
-            if end := chunk.find(newline) + 1:
-                if end < len(chunk):
-                    os.lseek(0, end - len(chunk), os.SEEK_CUR)
-                chunks.append(chunk[:end])
-                break
-            chunks.append(chunk)
-        return b"".join(chunks)
+        try:
+            offset = os.lseek(0, 0, os.SEEK_CUR)
+        except OSError:
+            return _read_bytewise(newline)
+        line = b""
+        while chunk := os.read(0, 256 + len(line)):
+            line += chunk
+            if end := line.find(newline) + 1:
+                os.lseek(0, offset + end, os.SEEK_SET)
+                return line[:end]
+        return line
 
     def _hide(self, fd: int) -> int:
         try:
@@ -168,6 +168,15 @@ class Streams:
             os.close(fd)
         self._private.add(hidden)
         return hidden
+
+
+def _read_bytewise(newline: bytes) -> bytes:
+    line, read = bytearray(), os.read
+    while byte := read(0, 1):
+        line += byte
+        if byte == newline:
+            break
+    return bytes(line)
 
 
 def _close_each(fds: Iterable[int]) -> None:

@@ -19,8 +19,9 @@ _WATCHED = frozenset({"IFS", "OPTIND", "PATH"})
 
 
 @lru_cache(maxsize=32)
-def _field_breakers(ifs: str) -> frozenset[str]:
-    return frozenset(ifs + "*?[")
+def _splitting(ifs: str | None) -> tuple[frozenset[str], bool]:
+    breakers = frozenset((DEFAULT_IFS if ifs is None else ifs) + "*?[")
+    return breakers, not breakers.isdisjoint("0123456789")
 
 
 class Variables:
@@ -37,8 +38,8 @@ class Variables:
         self.journal: Saved | None = None
         self.locals: Saved | None = None
         """What the running function's `local` must put back."""
-        self.field_breakers = _field_breakers(DEFAULT_IFS)
-        """An unquoted value with none of these characters is not split and is not a pattern."""
+        self.field_breakers, self.splits_digits = _splitting(None)
+        """An unquoted value with none of the breakers is not split and is not a pattern."""
         self.program_paths: dict[str, str] = {}
         self.option_cursor: tuple[int, int] | None = None
         """The word that `getopts` has reached and the offset in it; None if OPTIND says."""
@@ -48,7 +49,8 @@ class Variables:
         if name in self.plain:
             self.values[name] = value
             return
-        self._prepare_change(name)
+        self._require_writable(name)
+        self._note(name)
         if self.exports_all:
             self.exported.add(name)
         self._store(name, value)
@@ -58,15 +60,16 @@ class Variables:
     def set_temporarily(self, name: str, value: str, saved: Saved) -> None:
         """Set and export for one command, after which `saved` is put back."""
         self.remember(name, saved)
-        recorded, self.assigned = self.assigned, None
-        try:
-            self.set(name, value)
-            self.export(name)
-        finally:
-            self.assigned = recorded
+        self._require_writable(name)
+        if self.journal is not None:
+            self.remember(name, self.journal)
+        self.exported.add(name)
+        self.plain.discard(name)
+        self._store(name, value)
 
     def unset(self, name: str) -> None:
-        self._prepare_change(name)
+        self._require_writable(name)
+        self._note(name)
         self.exported.discard(name)
         self.plain.discard(name)
         self._store(name, None)
@@ -129,10 +132,9 @@ class Variables:
             self.plain.clear()
         self.journal = outer
 
-    def _prepare_change(self, name: str) -> None:
+    def _require_writable(self, name: str) -> None:
         if name in self.readonly:
             raise self._error(f"{name}: is read only")
-        self._note(name)
 
     def _note(self, name: str) -> None:
         if self.journal is not None:
@@ -150,7 +152,7 @@ class Variables:
         else:
             self.environment.pop(name, None)
         if name == "IFS":
-            self.field_breakers = _field_breakers(DEFAULT_IFS if value is None else value)
+            self.field_breakers, self.splits_digits = _splitting(value)
         elif name == "PATH":
             self.program_paths.clear()
         elif name == "OPTIND":

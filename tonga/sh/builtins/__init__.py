@@ -2,22 +2,8 @@
 
 from importlib import import_module
 
+from tonga.sh.names import BUILTIN_MODULES
 from tonga.sh.state import Builtin, State
-
-_MODULES = {
-    "aliases": ("alias", "unalias"),
-    "conditions": ("test", "["),
-    "declarations": ("export", "local", "readonly", "unset"),
-    "directories": ("cd", "pwd"),
-    "flow": (":", "true", "false", "break", "continue", "return", "exit", "eval", ".", "exec"),
-    "getopts": ("getopts",),
-    "limits": ("times", "ulimit", "umask"),
-    "lookup": ("command", "hash", "type"),
-    "printing": ("echo", "printf"),
-    "processes": ("bg", "fg", "jobs", "kill", "trap", "wait"),
-    "reading": ("read",),
-    "settings": ("set", "shift"),
-}
 
 
 def load(module: str) -> None:
@@ -25,7 +11,7 @@ def load(module: str) -> None:
 
 
 def load_all() -> None:
-    for module in _MODULES:
+    for module in BUILTIN_MODULES:
         load(module)
 
 
@@ -40,5 +26,5 @@ def _on_first_use(module: str, name: str) -> Builtin:
 
 
 BUILTINS = {
-    name: _on_first_use(module, name) for module, names in _MODULES.items() for name in names
+    name: _on_first_use(module, name) for module, names in BUILTIN_MODULES.items() for name in names
 }

@@ -13,7 +13,7 @@ def split_options(
     """The options, last given last, and the operands. `letters` is as for `getopts`."""
     options: dict[str, str] = {}
     while args and args[0].startswith("-") and args[0] != "-":
-        word, *args = args
+        word, args = args[0], args[1:]
         if word == "--":
             break
         for index, letter in enumerate(word[1:], 2):

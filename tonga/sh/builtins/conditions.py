@@ -1,11 +1,11 @@
 """`test` and `[`."""
 
-import operator
 import os
 import stat
 from collections.abc import Callable
 
 from tonga.sh.builtins.arguments import integer
+from tonga.sh.execute.comparisons import NUMERIC
 from tonga.sh.state import Builtin, State
 from tonga.sh.syntax import bashisms
 
@@ -90,12 +90,7 @@ _BINARY: dict[str, Binary] = {
     "!=": lambda sh, left, right: not _is_equal(sh, left, right),
     "<": lambda sh, left, right: os.fsencode(left) < os.fsencode(right),
     ">": lambda sh, left, right: os.fsencode(left) > os.fsencode(right),
-    "-eq": _numeric(operator.eq),
-    "-ne": _numeric(operator.ne),
-    "-lt": _numeric(operator.lt),
-    "-le": _numeric(operator.le),
-    "-gt": _numeric(operator.gt),
-    "-ge": _numeric(operator.ge),
+    **{symbol: _numeric(compare) for symbol, compare in NUMERIC.items()},
     "-nt": _is_newer,
     "-ot": lambda sh, left, right: _is_newer(sh, right, left),
     "-ef": _is_same_file,

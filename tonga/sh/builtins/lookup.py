@@ -4,10 +4,9 @@ import os
 
 from tonga.sh.builtins.arguments import split_options
 from tonga.sh.execute import dispatch, programs
+from tonga.sh.names import RESERVED_WORDS, SPECIAL_BUILTINS
 from tonga.sh.state import Builtin, Function, State
 from tonga.sh.syntax.escapes import single_quote
-from tonga.sh.syntax.parser import SPECIAL_BUILTINS
-from tonga.sh.syntax.stream import RESERVED_WORDS
 
 
 def _find(sh: State, name: str, on_default_path: bool) -> str | None:

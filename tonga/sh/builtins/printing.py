@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from tonga.sh.builtins.arguments import split_options
-from tonga.sh.expand.arithmetic import LARGEST, SMALLEST, parse_integer
+from tonga.sh.expand.arithmetic import LARGEST, SMALLEST, is_plain_number, parse_integer
 from tonga.sh.state import Builtin, State
 from tonga.sh.syntax import escapes
 
@@ -154,10 +154,33 @@ class _Printf:
         self.status = 1
 
 
+@lru_cache(maxsize=128)
+def _plain_format(text: str) -> tuple[str, int, list[int]] | None:
+    """A format with only `%s` and `%d` as Python's: its text, size, and where the numbers are."""
+    template, kinds = "", ""
+    for item in _parse_format(text):
+        if isinstance(item, bytes):
+            template += os.fsdecode(item).replace("%", "%%")
+        elif item in (("", "", None, "s"), ("", "", None, "d")):
+            template, kinds = template + "%s", kinds + item[3]
+        else:
+            return None
+    return template, len(kinds), [index for index, kind in enumerate(kinds, 1) if kind == "d"]
+
+
 def _printf(sh: State, args: list[str]) -> int:
-    args = split_options(sh, "printf", args, "")[1]
+    if not args or args[0].startswith("-"):
+        args = split_options(sh, "printf", args, "")[1]
     if not args:
         raise sh.error("printf: usage: printf format [arg ...]")
+    plain = _plain_format(args[0])
+    if plain and plain[1] == len(args) - 1:
+        for index in plain[2]:
+            if not is_plain_number(args[index]):
+                break
+        else:
+            sh.print(plain[0] % tuple(args[1:]))
+            return 0
     printf = _Printf(sh, args[1:])
     try:
         printf.format(_parse_format(args[0]))

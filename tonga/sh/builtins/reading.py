@@ -33,12 +33,16 @@ def _unescaped(line: str) -> tuple[str, str]:
 
 def _split(text: str, mask: str, ifs: str, wanted: int) -> list[str]:
     """Exactly `wanted` fields, of which the last has the rest of the line."""
+    if ifs == DEFAULT_IFS and mask is text and text.isprintable():
+        # Printable text has no white space but spaces, so Python splits it as the shell does.
+        fields = text.strip().split(None, wanted - 1)
+        return fields + [""] * (wanted - len(fields))
+    if not ifs:
+        return [text] + [""] * (wanted - 1)
     space = whitespace_of(ifs)
     start, end = len(mask) - len(mask.lstrip(space)), len(mask.rstrip(space))
-    if wanted == 1 and len(space) == len(ifs):
-        return [text[start:end]]
     search = delimiter(ifs).search
-    fields: list[str] = []
+    fields = []
     while found := search(mask, start, end):
         if len(fields) == wanted - 1:
             # A delimiter that only ends the last field is not part of it.
@@ -69,7 +73,7 @@ def _read(sh: State, args: list[str]) -> int:
     variables = sh.variables
     fields = _split(text, mask, variables.values.get("IFS", DEFAULT_IFS), len(names))
     for name, field in zip(names, fields, strict=True):
-        variables.set(variable_name(sh, "read", name), field)
+        variables.set(name if name in variables.plain else variable_name(sh, "read", name), field)
     return 0 if complete else 1
 
 

@@ -50,7 +50,7 @@ def _set(sh: State, args: list[str]) -> int:
         values = sorted(sh.variables.values.items())
         sh.print("".join(f"{name}={single_quote(value)}\n" for name, value in values))
         return 0
-    operands = apply_options(sh, args)
+    operands = args[1:] if args[0] == "--" else apply_options(sh, args)
     if operands is not None:
         sh.args, sh.variables.option_cursor = operands, FIRST_OPTION
     if sh.options.noexec:

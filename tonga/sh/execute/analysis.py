@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from tonga.sh.execute import dispatch, redirects
-from tonga.sh.expand.fields import constant_field
-from tonga.sh.expand.strings import constant_text
+from tonga.sh.expand.shapes import constant_field, constant_text, substitutes
 from tonga.sh.state import Function, State
 from tonga.sh.syntax import nodes
 from tonga.sh.syntax.nodes import Node, Place, Redirect, Simple, Word
@@ -16,18 +15,6 @@ _HARMLESS_BUILTINS = frozenset(
 """They change nothing but variables and arguments."""
 
 _HARMLESS_USES = frozenset({("set", "--"), ("command", "-v"), ("command", "-V")})
-
-
-def substitutes(word: Word) -> bool:
-    """Whether expanding `word` can run commands."""
-    for part in word:
-        if type(part) is nodes.Substitution:
-            return True
-        if type(part) is nodes.Parameter and substitutes(part.operand):
-            return True
-        if type(part) is nodes.Arithmetic and substitutes(part.expression):
-            return True
-    return False
 
 
 def words_of(node: Simple) -> list[Word]:

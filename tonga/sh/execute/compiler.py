@@ -5,9 +5,10 @@ from collections.abc import Callable
 from tonga.sh.errors import LoopJump
 from tonga.sh.execute import analysis, dispatch, pipelines, programs, redirects, subshells
 from tonga.sh.execute.pipelines import Stage
-from tonga.sh.execute.simple import SimpleCommand
-from tonga.sh.expand.fields import Expander, constant_field
+from tonga.sh.execute.simple import SimpleCommand, as_condition, compile_simple
+from tonga.sh.expand.fields import Expander
 from tonga.sh.expand.parameters import Text
+from tonga.sh.expand.shapes import constant_field
 from tonga.sh.state import Function, Run, State
 from tonga.sh.syntax import bashisms, nodes
 from tonga.sh.syntax.nodes import Node
@@ -25,19 +26,9 @@ class Compiler:
         return Function(definition, self.compile(definition.body))
 
     def _condition(self, node: Node) -> Run:
-        """A command whose failure is an answer, so that `set -e` does not apply inside it."""
-        sh, run = self.sh, self.compile(node)
-
-        def tested() -> int:
-            if sh.tested:
-                return run()
-            sh.tested = True
-            try:
-                return run()
-            finally:
-                sh.tested = False
-
-        return tested
+        if isinstance(node, nodes.Simple):
+            return compile_simple(self.expander, node, tested=True)
+        return as_condition(self.sh, self.compile(node))
 
     def _stages(self, node: Node) -> list[Stage]:
         parts = node.stages if isinstance(node, nodes.Pipeline) else [node]
@@ -56,7 +47,7 @@ class Compiler:
         return lambda: pipelines.substitute(sh, stages)
 
     def _simple(self, node: nodes.Simple) -> Run:
-        return SimpleCommand(self.expander, node).compile()
+        return compile_simple(self.expander, node)
 
     def _sequence(self, node: nodes.Sequence) -> Run:
         runs = [self.compile(command) for command in node.commands]
@@ -272,10 +263,10 @@ class Compiler:
 
 def _leaves_loop(jump: LoopJump) -> bool:
     """Whether the innermost loop ends. Raises the jump again if it is for an outer one."""
-    if jump.levels > 1:
-        jump.levels -= 1
-        raise jump
-    return not jump.resumes
+    levels, resumes = jump.args
+    if levels > 1:
+        raise LoopJump(levels - 1, resumes)
+    return not resumes
 
 
 def _from_item(items: list[nodes.CaseItem], bodies: list[Run], start: int) -> Run:

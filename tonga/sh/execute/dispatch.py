@@ -7,9 +7,9 @@ from tonga.sh.execute import programs, redirects, subshells
 from tonga.sh.execute.redirects import Redirection
 from tonga.sh.execute.shortcuts import try_shortcut
 from tonga.sh.expand.parameters import Text
+from tonga.sh.names import SPECIAL_BUILTINS
 from tonga.sh.options import NAMES
-from tonga.sh.state import Builtin, Function, State
-from tonga.sh.syntax.parser import SPECIAL_BUILTINS
+from tonga.sh.state import MAX_CALL_DEPTH, Builtin, Function, State
 from tonga.sh.variables import FIRST_OPTION, LOCAL_OPTIONS, Saved
 
 Assignments = list[tuple[str, Text]]
@@ -32,7 +32,9 @@ def resolve(sh: State, name: str) -> Function | Builtin | None:
 def call_function(sh: State, function: Function, argv: list[str]) -> int:
     variables, place = sh.variables, sh.place
     caller = sh.args, sh.calls, sh.loops, variables.locals, variables.option_cursor
-    sh.descend()
+    if sh.depth >= MAX_CALL_DEPTH:
+        raise sh.too_deep()
+    sh.depth += 1
     own: Saved = {}
     sh.args = argv[1:]
     sh.calls = (argv, place, sh.calls)
@@ -40,7 +42,7 @@ def call_function(sh: State, function: Function, argv: list[str]) -> int:
     try:
         status = function.run()
     except Return as end:
-        status = end.status
+        (status,) = end.args
     except ShellExit as end:
         _leave_for_exit_trap(end, own)
         raise

@@ -9,6 +9,7 @@ import os
 from tonga.sh.blame import Blame
 from tonga.sh.execute import analysis, dispatch, programs, redirects, subshells
 from tonga.sh.execute.simple import SimpleCommand
+from tonga.sh.expand.shapes import substitutes
 from tonga.sh.jobs import deciding_stage
 from tonga.sh.state import Run, State
 from tonga.sh.streams import Feed, read_all
@@ -51,7 +52,7 @@ class _Started:
         """The streams are connected. If the output is captured, a process gets a pipe instead."""
         sh, simple = self.sh, stage.simple
         # A substitution in a later stage may read from the pipe, while the stages after it wait.
-        if simple and (first or not any(map(analysis.substitutes, analysis.words_of(simple.node)))):
+        if simple and (first or not any(map(substitutes, analysis.words_of(simple.node)))):
             self.status = subshells.run_inline(sh, lambda: self._start_simple(simple, last))
         elif not simple and analysis.can_run_inline(sh, stage.profile(), must_end=not last):
             self.status = subshells.run_inline(sh, stage.run)

@@ -1,6 +1,7 @@
 """Running source text, one complete command at a time."""
 
 import os
+import re
 
 from tonga.sh.errors import ParseError, ShellError, ShellExit
 from tonga.sh.execute.analysis import last_places
@@ -11,7 +12,12 @@ from tonga.sh.syntax.parser import Parser
 from tonga.sh.syntax.scanner import clean_source
 
 SYNTAX_ERROR = 2
-_CACHED_EVALS = 256
+_CACHED_EVALS = 1024
+
+# How scripts make arrays. Each text is new, so it would be parsed and compiled every time.
+_PLAIN_ASSIGNMENT = re.compile(
+    r'([A-Za-z_]\w*)=(?:([-\w./,:+@%]*)|("?)\$(\{)?([A-Za-z_]\w*)(?(4)\})\3)', re.ASCII
+).fullmatch
 
 Compiled = list[tuple[Run, int]]
 """Each complete command of a text, with the offset at which it ends."""
@@ -89,6 +95,12 @@ class ScriptRunner:
     def evaluate(self, text: str) -> int:
         """Run `text` as part of the current command. A loop's `eval` is parsed only once."""
         sh, status = self.sh, 0
+        if not sh.options.xtrace and (simple := _PLAIN_ASSIGNMENT(text)):
+            name, literal, _, _, source = simple.groups()
+            value = literal if source is None else sh.variables.values.get(source)
+            if value is not None:
+                sh.variables.set(name, value)
+                return 0
         key = (text, sh.place)
         if key in self._evals and not sh.aliases and not sh.options.noexec:
             return self._evals[key]()

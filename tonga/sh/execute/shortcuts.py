@@ -3,7 +3,6 @@
 import os
 import stat
 
-from tonga.sh import utilities
 from tonga.sh.execute.redirects import names_a_descriptor
 from tonga.sh.state import State
 from tonga.sh.streams import PIPE_CAPACITY
@@ -40,6 +39,8 @@ class _Surroundings:
 
 def try_shortcut(sh: State, path: str, argv: list[str]) -> int | None:
     """The command's status, or None if nothing was done and the program must run."""
+    from tonga.sh import utilities  # A third of a start, which a script may never need.
+
     name, streams = argv[0], sh.streams
     shortcut = utilities.find_shortcut(name, path)
     if shortcut is None or any(map(names_a_descriptor, argv)):

@@ -1,34 +1,70 @@
 """Compiling simple commands, with shorter paths for the shapes that fill loops."""
 
+from tonga.sh.errors import LoopJump, Return
 from tonga.sh.execute import dispatch
-from tonga.sh.execute.analysis import substitutes
+from tonga.sh.execute.comparisons import compile_comparison
 from tonga.sh.execute.redirects import compile_redirects
-from tonga.sh.expand.fields import Expander, constant_field
-from tonga.sh.state import Run
+from tonga.sh.expand.fields import Expander
+from tonga.sh.expand.shapes import constant_field, substitutes
+from tonga.sh.state import Run, State
 from tonga.sh.syntax.nodes import Joined, Literal, Simple, Word
 from tonga.sh.syntax.tildes import split_assignment
 
 _DECLARATIONS = ("export", "local", "readonly")
-_NEVER_BLOCKING = frozenset(
-    {":", "[", "break", "continue", "false", "local", "return", "shift", "test", "true"}
-)
+_NEVER_BLOCKING = frozenset({":", "[", "false", "local", "return", "set", "shift", "test", "true"})
+
+
+def as_condition(sh: State, run: Run) -> Run:
+    """A command whose failure is an answer, so that `set -e` does not apply inside it."""
+
+    def tested() -> int:
+        if sh.tested:
+            return run()
+        sh.tested = True
+        try:
+            return run()
+        finally:
+            sh.tested = False
+
+    return tested
+
+
+def compile_simple(expander: Expander, node: Simple, tested: bool = False) -> Run:
+    name = constant_field(node.words[0]) if node.words else None
+    if node.redirects or node.assignments or node.place.library:
+        name = None
+    if name in ("[", "test"):
+
+        def in_full() -> int:
+            run = SimpleCommand(expander, node).run
+            return as_condition(expander.sh, run)() if tested else run()
+
+        if comparison := compile_comparison(expander, node, name, tested, in_full):
+            return comparison
+    run = SimpleCommand(expander, node).specialised(name)
+    return as_condition(expander.sh, run) if tested else run
 
 
 def _declared(words: list[Word]) -> list[Word]:
     """For `export` and its like, `words` with each `NAME=value` expanding as an assignment."""
-    names = (constant_field(word) for word in words)
-    if next((name for name in names if name != "command"), None) not in _DECLARATIONS:
-        return words
-    return [
-        (Joined((Literal(found[0] + "=", True), *found[1])),)
-        if (found := split_assignment(word))
-        else word
-        for word in words
-    ]
+    for word in words:
+        name = constant_field(word)
+        if name in _DECLARATIONS:
+            return [_as_declaration(word) for word in words]
+        if name != "command":
+            break
+    return words
+
+
+def _as_declaration(word: Word) -> Word:
+    found = split_assignment(word)
+    return (Joined((Literal(found[0] + "=", True), *found[1])),) if found else word
 
 
 class SimpleCommand:
     """A command's expansions, apart, so that a pipeline can look before it starts a process."""
+
+    __slots__ = ("assignments", "node", "redirections", "sh", "words")
 
     def __init__(self, expander: Expander, node: Simple) -> None:
         self.sh = expander.sh
@@ -37,17 +73,6 @@ class SimpleCommand:
         self.redirections = compile_redirects(expander, node.redirects)
         self.assignments = [(name, expander.string(value)) for name, value in node.assignments]
 
-    def compile(self) -> Run:
-        node = self.node
-        if node.redirects:
-            return self.run
-        if not node.words:
-            return self._assignment() if len(node.assignments) == 1 else self.run
-        name = constant_field(node.words[0])
-        if name is None or node.assignments or node.place.library:
-            return self.run
-        return self._builtin(name) if name in self.sh.builtins else self._call(name)
-
     def run(self) -> int:
         sh = self.sh
         sh.arrive(self.node.place)
@@ -55,13 +80,23 @@ class SimpleCommand:
         argv = self.words()
         return sh.settle(dispatch.run_command(sh, argv, self.redirections(), self.assignments))
 
+    def specialised(self, name: str | None) -> Run:
+        """`name` is the command's, if it is constant and only arguments go with it."""
+        node = self.node
+        if name is None:
+            is_assignment = len(node.assignments) == 1 and not node.words and not node.redirects
+            if is_assignment and not substitutes(node.assignments[0][1]):
+                return self._assignment()
+            return self.run
+        if name in ("break", "continue", "return") and len(node.words) == 1:
+            return self._jump(name)
+        return self._builtin(name) if name in self.sh.builtins else self._call(name)
+
     def _assignment(self) -> Run:
         sh, place, in_full = self.sh, self.node.place, self.run
         options, variables = sh.options, sh.variables
         values, plain = variables.values, variables.plain
         [(name, expand)] = self.assignments
-        if substitutes(self.node.assignments[0][1]):
-            return in_full
 
         def run() -> int:
             if options.xtrace:
@@ -76,20 +111,34 @@ class SimpleCommand:
 
         return run
 
+    def _jump(self, name: str) -> Run:
+        sh, resumes = self.sh, name == "continue"
+
+        def leave_function() -> int:
+            if sh.options.xtrace:
+                return self.run()
+            raise Return(sh.status)
+
+        def leave_loop() -> int:
+            if sh.options.xtrace or not sh.loops:
+                return self.run()
+            raise LoopJump(1, resumes)
+
+        return leave_function if name == "return" else leave_loop
+
     def _builtin(self, name: str) -> Run:
         sh, place, words, in_full = self.sh, self.node.place, self.words, self.run
         options, functions, builtins = sh.options, sh.functions, sh.builtins
         call_builtin, pending = dispatch.call_builtin, sh.traps.pending
         # A watcher needs the line only where the shell can stay for long.
-        is_brief = name in _NEVER_BLOCKING
+        may_block = name not in _NEVER_BLOCKING
 
         def run() -> int:
             if options.xtrace or name in functions:
                 return in_full()
-            if is_brief:
-                sh.place = place
-            else:
-                sh.arrive(place)
+            sh.place = place
+            if may_block and sh.position is not None:
+                sh.position.mark(place)
             status = sh.status = call_builtin(sh, builtins[name], words())
             return sh.settle(status) if status or pending else 0
 
@@ -98,12 +147,13 @@ class SimpleCommand:
     def _call(self, name: str) -> Run:
         sh, place, words, in_full = self.sh, self.node.place, self.words, self.run
         options, functions = sh.options, sh.functions
-        call_function = dispatch.call_function
+        call_function, pending = dispatch.call_function, sh.traps.pending
 
         def run() -> int:
             if options.xtrace or name not in functions:
                 return in_full()
-            sh.arrive(place)
-            return sh.settle(call_function(sh, functions[name], words()))
+            sh.place = place
+            status = sh.status = call_function(sh, functions[name], words())
+            return sh.settle(status) if status or pending else 0
 
         return run

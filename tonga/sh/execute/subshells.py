@@ -31,8 +31,10 @@ def status_of(sh: State, run: Run) -> int:
     """Run the whole life of a shell or subshell, however it ends."""
     try:
         return within_limits(sh, run)
-    except (ShellExit, Return) as end:
+    except ShellExit as end:
         return end.status & 0xFF
+    except Return as end:
+        return end.args[0] & 0xFF
     except LoopJump:
         return 0
 

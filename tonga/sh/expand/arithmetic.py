@@ -70,9 +70,14 @@ def _wrapped(value: int) -> int:
     return (value - SMALLEST) % 2**64 + SMALLEST
 
 
+def is_plain_number(text: str) -> bool:
+    """Whether `text` is a number in range that Python reads and writes as the shell does."""
+    return text.isdigit() and text.isascii() and len(text) < 19 and (text[0] != "0" or text == "0")
+
+
 def parse_integer(text: str) -> int | None:
     """The value of a decimal, octal or hexadecimal constant, which may be out of range."""
-    if text.isdigit() and text.isascii() and len(text) < 19 and (text[0] != "0" or text == "0"):
+    if is_plain_number(text):
         return int(text)
     found = re.fullmatch(_CONSTANT, text)
     if not found:
@@ -172,7 +177,11 @@ class _Compiler:
             value = operation(left(), constant)
             return value if SMALLEST <= value <= LARGEST else _wrapped(value)
 
-        return with_constant
+        def increased() -> int:
+            value = left() + constant
+            return value if value <= LARGEST else _wrapped(value)
+
+        return increased if symbol == "+" else with_constant
 
     def _operand(self) -> Evaluate:
         token = self._tokens.pop()
@@ -207,6 +216,7 @@ class _Compiler:
 
         def variable() -> int:
             text = lookup(name, "")
+            # `is_plain_number`, without the cost of a call.
             if "1" <= text < ":" and len(text) < 19 and text.isdecimal():
                 return int(text)
             return 0 if text == "0" else _unusual_value(sh, name)

@@ -5,6 +5,16 @@ from collections.abc import Callable
 from tonga.sh import pattern
 from tonga.sh.expand.parameters import Text
 from tonga.sh.expand.pathnames import matching_paths
+from tonga.sh.expand.shapes import (
+    constant_field,
+    has_wildcard,
+    is_choice,
+    is_lone_expansion,
+    is_one_field,
+    is_repeatable,
+    may_be_list,
+    substitutes,
+)
 from tonga.sh.expand.splitting import (
     BOUNDARY,
     QUOTED,
@@ -15,56 +25,13 @@ from tonga.sh.expand.splitting import (
     split_pieces,
     split_text,
 )
-from tonga.sh.expand.strings import StringExpander, constant_text, is_choice
+from tonga.sh.expand.strings import StringExpander
 from tonga.sh.syntax.nodes import Literal, Parameter, Part, Word
 from tonga.sh.variables import DEFAULT_IFS
 
 Fields = Callable[[], list[str]]
+_Resplit = Callable[[str], list[str]]
 _Emit = Callable[[list[Piece]], None]
-
-
-def _has_wildcard(text: str) -> bool:
-    return "*" in text or "?" in text or ("[" in text and text != "[")
-
-
-def _may_be_pattern(word: Word) -> bool:
-    for part in word:
-        if type(part) is Literal and not part.quoted:
-            text = part.text
-            if _has_wildcard(text) or (text == "[" and len(word) > 1):
-                return True
-    return False
-
-
-def _may_be_list(part: Part) -> bool:
-    """Whether the part can bring the boundaries between positional parameters with it."""
-    if type(part) is not Parameter:
-        return False
-    if part.operator != "length" and (part.name == "@" or (part.name == "*" and not part.quoted)):
-        return True
-    return is_choice(part) and any(_may_be_list(inner) for inner in part.operand)
-
-
-def is_one_field(word: Word) -> bool:
-    for part in word:
-        if type(part) is not Literal and (not part.quoted or _may_be_list(part)):
-            return False
-    return not _may_be_pattern(word)
-
-
-def constant_field(word: Word) -> str | None:
-    """The field that a word always expands to, if there is one."""
-    text = constant_text(word)
-    return None if text is None or _may_be_pattern(word) else text
-
-
-def is_lone_expansion(word: Word) -> bool:
-    """Whether the word's fields come from splitting one string."""
-    if len(word) != 1 or _may_be_list(part := word[0]) or part.quoted or type(part) is Literal:
-        return False
-    if type(part) is Parameter and is_choice(part):
-        return not any(inner.quoted or type(inner) is Parameter for inner in part.operand)
-    return True
 
 
 class Expander(StringExpander):
@@ -72,85 +39,95 @@ class Expander(StringExpander):
         """Each call of the result returns a new list."""
         template: list[str] = []
         singles: list[tuple[int, Text]] = []
+        doubtful: list[tuple[int, _Resplit]] = []
         for index, word in enumerate(words):
             constant = constant_field(word)
             if constant is None:
                 if not is_one_field(word):
-                    return self._varying(template, singles, words[index:])
+                    # A later substitution could change the files that a pattern matches.
+                    resplit = not any(map(substitutes, words[index + 1 :])) and self._resplit(word)
+                    if not resplit:
+                        start = self._filled(template, singles, doubtful)
+                        return self._varying(start, words[index:])
+                    doubtful.insert(0, (index, resplit))
                 singles.append((index, self.string(word)))
             template.append(constant or "")
-        return _filled(template, singles)
+        return self._filled(template, singles, doubtful)
 
     def split_value(self, text: str) -> list[str]:
         """The fields of an unquoted expansion that is a whole word."""
         fields = split_text(text, self.sh.variables.values.get("IFS", DEFAULT_IFS))
-        if not _has_wildcard(text) or self.sh.options.noglob:
+        if not has_wildcard(text) or self.sh.options.noglob:
             return fields
         return [
             path
             for field in fields
-            for path in (_has_wildcard(field) and matching_paths(field)) or (field,)
+            for path in (has_wildcard(field) and matching_paths(field)) or (field,)
         ]
 
-    def _varying(
-        self, template: list[str], singles: list[tuple[int, Text]], rest: list[Word]
+    def _resplit(self, word: Word) -> _Resplit | None:
+        """For a word that is usually one field: its fields, given a string that shows it is not."""
+        if is_lone_expansion(word):
+            return self.split_value
+        if not is_repeatable(word):
+            return None
+        emit = self._emitter(word, UNQUOTED)
+        return lambda text: self._general(emit)
+
+    def _filled(
+        self,
+        template: list[str],
+        singles: list[tuple[int, Text]],
+        doubtful: list[tuple[int, _Resplit]],
     ) -> Fields:
+        if not singles:
+            return template.copy
+        variables = self.sh.variables
+
+        def expand() -> list[str]:
+            fields = template.copy()
+            for index, text in singles:
+                fields[index] = text()
+            for index, resplit in doubtful:
+                field = fields[index]
+                if not field or not variables.field_breakers.isdisjoint(field):
+                    fields[index : index + 1] = resplit(field)
+            return fields
+
+        return expand
+
+    def _varying(self, start: Fields, rest: list[Word]) -> Fields:
         """`rest` starts with a word that may give any number of fields."""
-        start = _filled(template, singles)
         adders = [self._adder(word) for word in rest]
 
         def expand() -> list[str]:
             fields = start()
             for add in adders:
-                add(fields)
+                fields += add()
             return fields
 
         return expand
 
-    def _adder(self, word: Word) -> Callable[[list[str]], None]:
-        sh, variables = self.sh, self.sh.variables
-        if (constant := constant_field(word)) is not None:
-            return lambda fields: fields.append(constant)
-        if is_one_field(word):
-            single = self.string(word)
-            return lambda fields: fields.append(single())
-        first = word[0]
+    def _adder(self, word: Word) -> Fields:
+        sh, first = self.sh, word[0]
+        if is_one_field(word) or is_lone_expansion(word):
+            return self.fields([word])
         if len(word) == 1 and type(first) is Parameter and first.quoted and not first.operator:
-            return lambda fields: fields.extend(sh.args)
-        if not is_lone_expansion(word):
-            emit = self._emitter(word, UNQUOTED)
-            return lambda fields: self._add_general(fields, emit)
-        value = self.string(word)
+            return lambda: sh.args
+        emit = self._emitter(word, UNQUOTED)
+        return lambda: self._general(emit)
 
-        def add_split(fields: list[str]) -> None:
-            text = value()
-            if not variables.field_breakers.isdisjoint(text):
-                fields += self.split_value(text)
-            elif text:
-                fields.append(text)
-
-        return add_split
-
-    def _add_general(self, fields: list[str], emit: _Emit) -> None:
+    def _general(self, emit: _Emit) -> list[str]:
         pieces: list[Piece] = []
         emit(pieces)
-        variables = self.sh.variables
-        breakers = variables.field_breakers
-        whole = ""
-        for kind, text in pieces:
-            if kind == BOUNDARY or (kind != QUOTED and not breakers.isdisjoint(text)):
-                break
-            whole += text
-        else:
-            if whole:
-                fields.append(whole)
-                return
-        for field in split_pieces(pieces, variables.values.get("IFS", DEFAULT_IFS)):
+        fields: list[str] = []
+        for field in split_pieces(pieces, self.sh.variables.values.get("IFS", DEFAULT_IFS)):
             fields += self._paths(field) or (joined(field),)
+        return fields
 
     def _paths(self, field: list[Piece]) -> list[str]:
         unquoted = "".join([text if kind == UNQUOTED else "_" for kind, text in field])
-        if self.sh.options.noglob or not _has_wildcard(unquoted):
+        if self.sh.options.noglob or not has_wildcard(unquoted):
             return []
         return matching_paths(
             "".join([pattern.escape(text) if kind == QUOTED else text for kind, text in field])
@@ -172,9 +149,9 @@ class Expander(StringExpander):
         if type(part) is Parameter:
             if is_choice(part):
                 return self._choice_emitter(part)
-            if not part.operator and _may_be_list(part):
+            if not part.operator and may_be_list(part):
                 return self._arguments_emitter(part.quoted, lambda: self.sh.args)
-            if part.operator[:1] in ("#", "%") and _may_be_list(part):
+            if part.operator[:1] in ("#", "%") and may_be_list(part):
                 return self._arguments_emitter(part.quoted, self._trimmed_arguments(part))
         kind, text = QUOTED if part.quoted else SPLITTABLE, self.part(part)
         return lambda pieces: pieces.append((kind, text()))
@@ -209,16 +186,3 @@ class Expander(StringExpander):
                 emit_value(pieces)
 
         return emit
-
-
-def _filled(template: list[str], singles: list[tuple[int, Text]]) -> Fields:
-    if not singles:
-        return template.copy
-
-    def expand() -> list[str]:
-        fields = template.copy()
-        for index, text in singles:
-            fields[index] = text()
-        return fields
-
-    return expand

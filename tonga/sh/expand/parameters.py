@@ -54,6 +54,8 @@ def compile_value(sh: State, name: str) -> Text:
         return variable
     if name.isdigit() and (index := _index(name)) >= 0:
         return lambda: sh.args[index] if index < len(sh.args) else _missing(sh, name)
+    if name == "#":
+        return lambda: str(len(sh.args))
     lookup = compile_lookup(sh, name)
     return lambda: _missing(sh, name) if (value := lookup()) is None else value
 

@@ -11,6 +11,7 @@ Piece = tuple[int, str]
 """Expanded text, with its kind. A BOUNDARY stands between two positional parameters."""
 
 
+@lru_cache(maxsize=32)
 def whitespace_of(ifs: str) -> str:
     return "".join(char for char in DEFAULT_IFS if char in ifs)
 
@@ -49,6 +50,8 @@ def split_pieces(pieces: list[Piece], ifs: str) -> list[list[Piece]]:
             current, after_space = [], False
         elif kind != SPLITTABLE:
             current.append((kind, text))
+        elif not any(map(text.__contains__, ifs)):
+            current += [(UNQUOTED, text)] if text else []
         else:
             for index, chunk in enumerate(delimiter(ifs).split(text)):
                 if index % 2 == 0:

@@ -7,26 +7,12 @@ from collections.abc import Callable
 from tonga.sh import pattern
 from tonga.sh.expand import arithmetic
 from tonga.sh.expand.parameters import Text, compile_lookup, compile_value
+from tonga.sh.expand.shapes import constant_text, is_choice
 from tonga.sh.state import State
 from tonga.sh.syntax import bashisms, nodes
 from tonga.sh.syntax.nodes import Literal, Node, Parameter, Part, Word, is_name
 
 _CACHED_EXPRESSIONS = 256
-
-
-def constant_text(word: Word) -> str | None:
-    """The text of a word that has no expansions."""
-    text = ""
-    for part in word:
-        if type(part) is not Literal:
-            return None
-        text += part.text
-    return text
-
-
-def is_choice(part: Parameter) -> bool:
-    """Whether the result may be the operand itself, with its own quoting."""
-    return part.operator.endswith(("-", "+"))
 
 
 def _constant(text: str) -> Text:
@@ -184,7 +170,7 @@ class StringExpander:
         def with_slots() -> str:
             texts = [expand() for expand in expansions]
             for index, text in enumerate(texts):
-                if not (("1" <= text < ":" and len(text) < 19 and text.isdecimal()) or text == "0"):
+                if not arithmetic.is_plain_number(text):
                     return by_text(texts)
                 slots[index] = int(text)
             try:

@@ -1,16 +1,12 @@
 """The POSIX shell grammar, by recursive descent."""
 
 from tonga.sh.errors import ParseError
+from tonga.sh.names import SPECIAL_BUILTINS
 from tonga.sh.syntax import nodes
 from tonga.sh.syntax.nodes import Literal, Node, Place, Redirect, Word, bare_text, is_name
-from tonga.sh.syntax.stream import DESCRIPTOR, RESERVED_WORDS, TokenStream
+from tonga.sh.syntax.stream import DESCRIPTOR, TokenStream
 from tonga.sh.syntax.tildes import as_assignment_value, split_assignment, with_tildes
 from tonga.sh.syntax.tokens import END, WORD
-
-SPECIAL_BUILTINS = frozenset(
-    {".", ":", "break", "continue", "eval", "exec", "exit", "export", "local", "readonly"}
-    | {"return", "set", "shift", "times", "trap", "unset"}
-)
 
 _DEFAULT_FD = {"<": 0, "<<": 0, "<<-": 0, "<&": 0, "<>": 0, ">": 1, ">>": 1, ">&": 1, ">|": 1}
 _REDIRECT_STARTS = frozenset({DESCRIPTOR, *_DEFAULT_FD})
@@ -216,7 +212,6 @@ class Parser(TokenStream):
         return nodes.If(branches, otherwise)
 
     def _accept_reserved(self, word: str) -> bool:
-        assert word in RESERVED_WORDS
         return self.peek() == WORD and self.bare == word and self.accept(WORD)
 
     def _while(self, place: Place, start: int, until: bool = False) -> Node:

@@ -3,15 +3,12 @@
 import re
 
 from tonga.sh.errors import ParseError
+from tonga.sh.names import RESERVED_WORDS
 from tonga.sh.syntax.nodes import Literal, Place, Redirect, Word, bare_text
 from tonga.sh.syntax.tokens import END, WORD, read_token
 from tonga.sh.syntax.words import WordParser
 
 DESCRIPTOR = "descriptor"
-RESERVED_WORDS = frozenset(
-    {"!", "{", "}", "case", "do", "done", "elif", "else", "esac", "fi", "for", "if", "in"}
-    | {"then", "until", "while"}
-)
 
 _QUOTING = r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)"""
 
