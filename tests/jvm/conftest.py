@@ -1,7 +1,6 @@
 """A compile server in a process of its own, for tests that must get at its insides."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.conftest import require
 from tonga.jvm import jdk
 from tonga.jvm.compiler import compile_java
 from tonga.model import Compile
@@ -53,8 +53,7 @@ class Server:
 @pytest.fixture(scope="session")
 def java_cache(tmp_path_factory):
     """One cache for all, so that the server's shim is built once."""
-    if not shutil.which("javac") and not os.environ.get("JAVA_HOME") and not os.environ.get("CI"):
-        pytest.skip("no JDK")
+    require("javac")
     return tmp_path_factory.mktemp("cache")
 
 

@@ -72,7 +72,7 @@ def _run_javac(step: Compile, arguments: list[str]) -> wire.Reply:
     try:
         done = subprocess.run(command, stderr=subprocess.PIPE, env=javac.environment())
     except OSError as problem:
-        raise Decided(ERROR, "launch", f"can't start {step.javac}: {problem.strerror}") from None
+        raise Decided(ERROR, "start", f"can't start {step.javac}: {problem.strerror}") from None
     status = done.returncode if done.returncode >= 0 else 128 - done.returncode
     return wire.Reply(status, [], done.stderr.decode(errors="replace"))
 

@@ -14,7 +14,7 @@ def find_java(variables: Mapping[str, str]) -> str:
         java = _program("java", [os.path.join(home, "bin")])
         problem = f"JAVA_HOME is {home}, which has no bin/java: set it to a JDK's folder"
     else:
-        java = _program("java", os.get_exec_path(variables))
+        java = _program("java", _path(variables))
         problem = "there is no java on PATH: install a JDK, or set JAVA_HOME to one"
     if not java:
         raise Decided(ERROR, "missing", problem)
@@ -27,7 +27,7 @@ def find_javac(variables: Mapping[str, str]) -> str:
     javac = _program("javac", [os.path.join(home, "bin")])
     if not javac and not variables.get("JAVA_HOME"):
         # The java on PATH may be a version manager's script, which has no JDK around it.
-        javac = _program("javac", os.get_exec_path(variables))
+        javac = _program("javac", _path(variables))
     if not javac:
         problem = f"{home} has no bin/javac: install a full JDK, or set JAVA_HOME to one"
         raise Decided(ERROR, "missing", problem)
@@ -73,6 +73,10 @@ def _read_release(home: str) -> dict[str, str]:
     except OSError:
         return {}
     return {name: value.strip('"') for name, _, value in pairs}
+
+
+def _path(variables: Mapping[str, str]) -> list[str]:
+    return variables.get("PATH", os.defpath).split(os.pathsep)
 
 
 def _program(name: str, folders: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 
+import tonga.jvm.compiler  # noqa: F401  Loaded here once, rather than in each test's fork.
 from tonga.jvm import jdk
 from tonga.kinds import java_endings, java_messages, java_settings, java_sources
 from tonga.kinds.base import Exit, Kind, Test, Tools, missing
@@ -39,9 +40,7 @@ class ExecuteNegative(ExecutePositive):
             Compile(jdk.find_javac(test.variables), [], [source], [], [], True)
         )
         if compiled.status != 0:
-            raise Decided(
-                ERROR, "launch", "this JDK can't compile tonga's launcher: use 8 or later"
-            )
+            raise Decided(ERROR, "start", "this JDK can't compile tonga's launcher: use 8 or later")
         return [compiled.classes], ["tonga.Launcher", java_endings.record_path(test)]
 
     def judge(self, test: Test, ending: Exit) -> Verdict:

@@ -56,8 +56,8 @@ def judge_negative(test: Test, ending: Exit) -> Verdict:
     if state == "missing":
         return Verdict(ERROR, "missing", f"{cause}: {_class_advice(test)}")
     if state == "initializing":
-        return Verdict(ERROR, "launch", f"a class failed to load or initialize, not main: {cause}")
-    return _failure_to_start(test, ending) or Verdict(ERROR, "launch", f"main never ran: {cause}")
+        return Verdict(ERROR, "start", f"a class failed to load or initialize, not main: {cause}")
+    return _failure_to_start(test, ending) or Verdict(ERROR, "start", f"main never ran: {cause}")
 
 
 def _judge_main_that_ran(test: Test, ending: Exit) -> Verdict:
@@ -96,7 +96,7 @@ def _failure_to_start(test: Test, ending: Exit) -> Verdict | None:
     if re.search(_NO_JVM, output):
         lines = [line.strip() for line in output.splitlines() if not line.startswith(_NOISE)]
         cause = ": ".join([line for line in lines if line][-2:])
-        return Verdict(ERROR, "launch", f"the JVM didn't start: {cause}")
+        return Verdict(ERROR, "start", f"the JVM didn't start: {cause}")
     return None
 
 
