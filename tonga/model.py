@@ -12,6 +12,10 @@ NOT_RUN = "not-run"
 STATUSES = (PASSED, FAILED, ERROR, SKIPPED, KNOWN_FAILURE, EXCLUDED, NOT_RUN)
 BAD = (FAILED, ERROR)
 
+SKIP_STATUS = 77
+BY_EXIT_STATUS = {0: PASSED, SKIP_STATUS: SKIPPED, 99: ERROR}
+"""Automake's convention. Any other status is a failure."""
+
 WORK_FOLDER = "work"
 LOG_FOLDER = "logs"
 CACHE_FOLDER = "cache"

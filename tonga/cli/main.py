@@ -17,19 +17,27 @@ def main() -> NoReturn:
         sys.exit(shell_main())
     # Nearly all that this process makes lives until it ends, so collecting would only cost.
     gc.disable()
+    _fill_standard_descriptors()
     os._exit(_run_command())
+
+
+def _fill_standard_descriptors() -> None:
+    """If the caller closed one, the next file opened would receive the console's text."""
+    while (fd := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(fd, True)
+    os.close(fd)
 
 
 def _run_command() -> int:
     import click
 
     from tonga.cli.commands import tonga
-    from tonga.cli.streams import complain, flush
+    from tonga.cli.streams import check_output, complain
     from tonga.model import NothingSelected, UserError
 
     try:
         code = tonga.main(prog_name="tonga", standalone_mode=False) or status.ALL_WELL
-        flush()
+        check_output()
         return int(code)
     except click.ClickException as problem:
         problem.show()

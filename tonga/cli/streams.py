@@ -4,7 +4,6 @@ import errno
 import os
 import select
 import sys
-from contextlib import suppress
 
 from tonga.results.text import visible
 
@@ -39,10 +38,8 @@ def warn(warnings: list[str]) -> None:
     complain(*warnings, prefix="tonga: warning: ")
 
 
-def flush() -> None:
+def check_output() -> None:
     """Raise the error, such as a full disk, that lost some of standard output."""
-    with suppress(OSError):
-        sys.stdout.flush()
     if _failures:
         raise _failures[0]
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from tonga.model import (
+    BY_EXIT_STATUS,
     ERROR,
     FAILED,
     PASSED,
-    SKIPPED,
     Compile,
     Compiled,
     Decided,
@@ -81,7 +81,7 @@ class Kind:
     def judge(self, test: Test, ending: Exit) -> Verdict:
         if ending.status == 0:
             return PASS
-        status = {77: SKIPPED, 99: ERROR}.get(ending.status, FAILED)
+        status = BY_EXIT_STATUS.get(ending.status, FAILED)
         return Verdict(status, "exit", f"exit status {ending.status}")
 
 

@@ -10,9 +10,8 @@ from functools import cache
 from tonga.kinds.base import Exit, Kind, Test, Tools
 from tonga.model import ERROR, FAILED, Decided, Program, Step, Verdict
 
-_TRACEBACK_END = re.compile(
-    r'^  File "([^"\n]+)", line (\d+).*\n(?:  .*\n)*+([\w.]+(?::.*)?)$', re.MULTILINE
-)
+_TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?:  .*\n)++)(.+)"
+_FRAME = r'(?m)^  File "(.+)", line (\d+)'
 
 
 def interpreter(variables: Mapping[str, str], root: str) -> str | None:
@@ -46,12 +45,17 @@ class PythonKind(Kind):
         verdict = super().judge(test, ending)
         if verdict.status != FAILED or ending.status != 1:
             return verdict
-        tracebacks = _TRACEBACK_END.findall(os.fsdecode(ending.stderr))
+        tracebacks = re.findall(_TRACEBACK, os.fsdecode(ending.stderr))
         if not tracebacks:
             return verdict
-        path, line, exception = tracebacks[-1]
-        place = path.removeprefix(test.entry.root + "/")
-        return verdict._replace(message=f"{place}:{line}: {exception}")
+        frames, exception = tracebacks[-1]
+        return verdict._replace(message=_place(frames, test.entry.root + "/") + exception)
+
+
+def _place(frames: str, root: str) -> str:
+    """The innermost frame that is in the suite."""
+    own = [(path, line) for path, line in re.findall(_FRAME, frames) if path.startswith(root)]
+    return f"{own[-1][0].removeprefix(root)}:{own[-1][1]}: " if own else ""
 
 
 KINDS = {"python": PythonKind()}

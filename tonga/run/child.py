@@ -3,7 +3,7 @@
 import os
 import time
 
-from tonga.model import ERROR, SKIPPED, Call, Decided, Program, Script, Step
+from tonga.model import ERROR, SKIP_STATUS, SKIPPED, Call, Decided, Program, Script, Step
 from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
@@ -18,8 +18,6 @@ from tonga.suite.evaluation import apply_limits, run_test_settings
 from tonga.suite.plan import Policy
 from tonga.suite.settings import refuse_line_only
 from tonga.suite.words import LineError
-
-_SKIP_STATUS = 77
 
 
 class SuiteShell:
@@ -103,7 +101,7 @@ class SuiteShell:
         # So that the worker can mask the secrets among what was set so far.
         self._notebook.write(notes.SETTINGS, self._shell.assigned())
         failure = self._shell.explain() if status else None
-        if status == _SKIP_STATUS:
+        if status == SKIP_STATUS:
             return Decided(SKIPPED, "skip", "its .cfg exited with status 77")
         if failure is None:
             return Decided(ERROR, "config", f"{case.cfg}: exited before the test started")

@@ -3,12 +3,19 @@
 from time import monotonic
 
 from tonga.kinds.base import Exit
-from tonga.model import ERROR, FAILED, KNOWN_FAILURE, PASSED, SKIPPED, Subtest, Verdict
+from tonga.model import (
+    BY_EXIT_STATUS,
+    ERROR,
+    FAILED,
+    KNOWN_FAILURE,
+    PASSED,
+    SKIPPED,
+    Subtest,
+    Verdict,
+)
 from tonga.run.case import Case
 from tonga.run.explain import signal_name
 from tonga.run.notes import Notes, OpenSubtest
-
-_SUBTEST_STATUSES = {0: PASSED, 77: SKIPPED, 99: ERROR}
 
 
 class Judgement:
@@ -61,7 +68,7 @@ def closed(subtest: OpenSubtest) -> Subtest:
     if subtest.ended is None:
         seconds = monotonic() - subtest.started
         return Subtest(name, ERROR, seconds, message or "it did not finish", subtest.details)
-    status = FAILED if subtest.complained else _SUBTEST_STATUSES.get(subtest.status, FAILED)
+    status = FAILED if subtest.complained else BY_EXIT_STATUS.get(subtest.status, FAILED)
     if status == PASSED and subtest.skipped:
         status = SKIPPED
     if status == FAILED:

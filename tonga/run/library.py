@@ -79,7 +79,7 @@ class Library:
     def _run_subtest(self, shell: Shell, args: list[str]) -> int:
         outer = self._subtest, self._prefix
         key, name = (os.getpid(), time.monotonic_ns()), self._prefix + args[0]
-        self._notebook.write(notes.SUBTEST_START, key, name, time.monotonic())
+        self._notebook.write(notes.SUBTEST_START, key, self._subtest, name, time.monotonic())
         self._subtest, self._prefix = key, name + "/"
         try:
             status, failure = shell.subshell(args[1:], errexit=True)

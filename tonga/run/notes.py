@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tonga.model import Verdict
+from tonga.model import SKIP_STATUS, Verdict
 from tonga.run.messages import Inbox, send
 from tonga.run.system import private_file
 
@@ -42,7 +42,8 @@ class Complaint(NamedTuple):
 
 
 class OpenSubtest:
-    def __init__(self, name: str, started: float) -> None:
+    def __init__(self, outer: "OpenSubtest | None", name: str, started: float) -> None:
+        self.outer = outer
         self.name = name
         self.started = started
         self.ended: float | None = None
@@ -80,9 +81,9 @@ class Notes:
         else:
             self._hear_about(self.subtests.get(facts[0]), kind, facts[1:])
 
-    def _start_subtest(self, key: object, name: str, started: float) -> None:
+    def _start_subtest(self, key: object, outer: object, name: str, started: float) -> None:
         if len(self.subtests) < MOST_SUBTESTS:
-            self.subtests[key] = OpenSubtest(name, started)
+            self.subtests[key] = OpenSubtest(self.subtests.get(outer), name, started)
         elif not self.complaints:
             self.complaints.append(Complaint(False, "limit", f"over {MOST_SUBTESTS:,} subtests"))
 
@@ -100,6 +101,9 @@ class Notes:
             subtest.ended, subtest.status = facts[:2]
             if not subtest.message:
                 subtest.message, subtest.details = facts[2:]
+            if subtest.outer and (subtest.complained or subtest.status not in (0, SKIP_STATUS)):
+                subtest.outer.complained = True
+                subtest.outer.message = subtest.outer.message or f"{subtest.name} failed"
 
 
 class Notebook:

@@ -77,8 +77,9 @@ def _caller_environment() -> dict[str, str]:
     # Under the C locale Python adds this for itself. Tests must see what the caller gave.
     if environment.get("LC_CTYPE") == "C.UTF-8":
         with suppress(OSError), open("/proc/self/environ", "rb") as original:
-            if b"LC_CTYPE=C.UTF-8" not in original.read().split(b"\0"):
-                del environment["LC_CTYPE"]
+            entries = os.fsdecode(original.read()).split("\0")
+            del environment["LC_CTYPE"]
+            environment.update(e.partition("=")[::2] for e in entries if e.startswith("LC_CTYPE="))
     return environment
 
 

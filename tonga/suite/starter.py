@@ -1,6 +1,7 @@
 """`tonga init`: a starter suite, and a list of the tests that a folder already has."""
 
 import os
+import re
 import shlex
 
 from tonga.data import data_path
@@ -9,6 +10,9 @@ from tonga.suite.discovery import discover
 from tonga.suite.layout import CONFIGURATION, LIST_SUFFIX
 
 _LIST = "all" + LIST_SUFFIX
+_NAMED_AS_TEST = re.compile(r"(?i:test|spec\b|check)|(^|/)t/")
+_NAMED_AS_TOOL = re.compile(r"(?i)build|clean|config|deploy|install|publish|release|setup|scripts/")
+_PROJECT_FILES = {"src", "Makefile", "CMakeLists.txt", "pyproject.toml", "setup.py", "pom.xml"}
 
 
 def start_suite(folder: str) -> str:
@@ -20,14 +24,14 @@ def start_suite(folder: str) -> str:
             raise UserError(f"{os.path.join(folder, lists[0])} exists, so this is a suite already")
         found = _existing_tests(folder)
         files = _starter_files()
-        files[_LIST] += _lines_for(found)
+        files[_LIST] += _lines_for(found, not _PROJECT_FILES.isdisjoint(os.listdir(folder)))
         taken = [name for name in files if os.path.lexists(os.path.join(folder, name))]
         if set(taken) - {CONFIGURATION}:
             raise UserError(f"{os.path.join(folder, taken[0])} exists, and would be overwritten")
         made = [_write(folder, name, text) for name, text in files.items() if name not in taken]
     except OSError as problem:
         raise UserError(f"{problem.filename}: {problem.strerror}") from None
-    listed = [f"listed {len(found)} existing test(s) in {_LIST}: check them"] if found else []
+    listed = [f"{_LIST} lists what looks like a test here: check it"] if found else []
     place = "" if folder == "." else f"cd {shlex.quote(folder)} && "
     return "\n".join(
         [*(f"wrote {path}" for path in made), *listed, f"next: {place}tonga run --html\n"]
@@ -48,18 +52,30 @@ def _starter_files() -> dict[str, str]:
     return files
 
 
-def _lines_for(entries: list[Entry]) -> str:
-    if not entries:
-        return ""
-    lines = ["", "# Found in this folder. Remove the lines of any that are not tests."]
+def _lines_for(entries: list[Entry], is_project: bool) -> str:
+    """A project's other scripts could do harm if run as tests, so their lines are comments."""
+    tests, others = [], []
     for entry in entries:
-        variant = "".join(entry.name.partition("#")[1:])
-        name = entry.source + variant if variant else entry.name
-        quoted = "'include'" if name.lower() == "include" else shlex.quote(name)
-        # Existing scripts mostly expect to start beside their files.
-        variables = "CWD=source" if entry.kind in ("shell", "python") else ""
-        lines.append(f"{quoted:<23} {entry.kind:<17} {'found':<10} {variables}".rstrip())
-    return "\n".join([*lines, ""])
+        if _NAMED_AS_TEST.search(entry.source):
+            tests.append(_line(entry))
+        elif is_project or _NAMED_AS_TOOL.search(entry.source):
+            others.append("# " + _line(entry))
+        else:
+            tests.append(_line(entry))
+    sections = {
+        "Tests found in this folder": tests,
+        "Uncomment any of these that is a test": others,
+    }
+    return "".join(f"\n# {title}.\n{''.join(lines)}" for title, lines in sections.items() if lines)
+
+
+def _line(entry: Entry) -> str:
+    variant = "".join(entry.name.partition("#")[1:])
+    name = entry.source + variant if variant else entry.name
+    quoted = "'include'" if name.lower() == "include" else shlex.quote(name)
+    # Existing scripts mostly expect to start beside their files.
+    variables = "CWD=source" if entry.kind in ("shell", "python") else ""
+    return f"{quoted:<23} {entry.kind:<17} {'found':<10} {variables}".rstrip() + "\n"
 
 
 def _write(folder: str, name: str, text: str) -> str:

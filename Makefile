@@ -1,0 +1,26 @@
+# Each target makes the virtual environment that it needs.
+PYTHON ?= python3
+
+.PHONY: demo test lint bench
+.PRECIOUS: .venv-%/ready
+
+demo: .venv-demo/ready
+	.venv-demo/bin/tonga run --html
+
+test: .venv-test/ready
+	.venv-test/bin/pytest -q -n auto --maxprocesses 4
+
+lint: .venv-lint/ready
+	.venv-lint/bin/ruff check .
+	.venv-lint/bin/ruff format --check .
+	.venv-lint/bin/mypy
+	.venv-lint/bin/lint-imports
+
+# ROWS picks some of the benchmarks, as in `make bench ROWS='commands list'`.
+bench: .venv-bench/ready
+	.venv-bench/bin/python -m tests.bench $(ROWS)
+
+.venv-%/ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --editable '.$(if $(filter demo,$*),,[$*])'
+	touch $@

@@ -1,0 +1,29 @@
+"""Times tonga beside its peers: python -m tests.bench [ROW...]"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.bench import commands, scale, shell
+
+ROWS = commands.ROWS | shell.ROWS | scale.ROWS
+
+
+def main(names):
+    if unknown := set(names) - set(ROWS):
+        sys.exit(f"no such row: {' '.join(unknown)}; the rows are {' '.join(ROWS)}")
+    # An installed tonga has its byte code, as the peers have theirs.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    missed = []
+    for name in names or ROWS:
+        with tempfile.TemporaryDirectory() as folder:
+            print(f"{name}: {ROWS[name].__doc__}", flush=True)
+            if not ROWS[name](Path(folder)):
+                missed.append(name)
+    print(f"targets missed: {' '.join(missed)}" if missed else "every target is met")
+    return bool(missed)
+
+
+sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,103 @@
+import os
+import pty
+import re
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+
+def without_times(text):
+    return re.sub(r"\d+\.\d+ s", "T", text)
+
+
+def test_passes_are_silent(suite):
+    run = suite.shell_tests({"a": "echo noise", "b": "skip"}).run()
+    expected = "results: tonga-results/results.xml\n2 tests in T: 1 passed, 0 failed, 1 skipped\n"
+    assert (run.status, without_times(run.out), run.err) == (0, expected, "")
+    assert "PASS a" in suite.run("-v").out
+
+
+def test_a_failure_shows_its_cause_output_and_a_rerun_command_that_works(suite):
+    suite.write({"my.list": "'a b' shell\nother shell\n", "other.sh": ""})
+    suite.write({"a b.sh": 'echo out; echo err >&2\ntest "$N" -eq 4\n'})
+    run = suite.run("my.list", "-D", "N=3")
+    assert without_times(run.out).splitlines() == [
+        "FAIL a b (exit status 1, T)",
+        "  a b.sh:2: test 3 -eq 4",
+        '    source: test "$N" -eq 4',
+        "    ran as: test 3 -eq 4",
+        "    status: 1",
+        "  stdout:",
+        "  | out",
+        "  stderr:",
+        "  | err",
+        f"  folder: tonga-results/{run['a b'].get('folder')}",
+        "  rerun: tonga run my.list -D N=3 -t 'a b'",
+        "",
+        "results: tonga-results/results.xml",
+        "2 tests in T: 1 passed, 1 failed",
+    ]
+    command = run.text("a b", "rerun")
+    again = subprocess.run(command, shell=True, cwd=suite.root, env=suite.env, capture_output=True)
+    assert b"test 3 -eq 4" in again.stdout and b"1 test in" in again.stdout
+
+
+def on_a_terminal(suite, env):
+    ours, theirs = pty.openpty()
+    process = suite.start("run", "-j", "1", stdout=theirs, env={"TERM": "xterm"} | env)
+    os.close(theirs)
+    screen = b""
+    with suppress(OSError):
+        while data := os.read(ours, 4096):
+            screen += data
+    os.close(ours)
+    assert suite.finish(process).status == 1
+    return screen.decode()
+
+
+@pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}, {"CI": "true"}])
+def test_a_terminal_gets_live_progress_and_colour(suite, env):
+    screen = on_a_terminal(
+        suite.shell_tests({"bad": "false", "[b]slow": "sleep 2"}).write(
+            {"all.testlist": "bad shell\n'[b]slow' shell"}
+        ),
+        env,
+    )
+    is_live = bool(re.search(r"1/2 done, 1 failed, about \d+ s left.*\[b]slow", screen, re.S))
+    assert is_live == ("CI" not in env)
+    assert bool(re.search(r"\x1b\[(1;)?3\dm", screen)) == ("NO_COLOR" not in env)
+
+
+def test_a_reader_that_leaves_does_not_stop_the_run(suite):
+    suite.write(
+        {"all.testlist": "".join(f"t{n} command COMMAND=/bin/false\n" for n in range(2000))}
+    )
+    process = suite.start("run", before=["sh", "-c", '{ "$@"; echo $? > status; } | head -1', "sh"])
+    run = suite.finish(process)
+    assert (run.err, (suite.root / "status").read_text()) == ("", "1\n")
+    assert list(run.statuses.values()) == ["failed"] * 2000
+
+
+def test_a_full_standard_output_is_an_error_after_the_results_are_written(suite):
+    with open("/dev/full", "w") as full:
+        run = suite.shell_tests({"t": "true"}).run(stdout=full)
+    assert (run.status, run.statuses) == (4, {"t": "passed"})
+    assert "standard output: No space left" in run.err
+
+
+def test_closed_standard_streams_do_not_corrupt_the_results(suite):
+    suite.shell_tests({"a": "echo out; false", "b": "cat"}).write({"tonga.sh": "echo configured"})
+    run = suite.run(before=["sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh"])
+    assert (run.status, run.statuses) == (1, {"a": "failed", "b": "passed"})
+
+
+@pytest.mark.parametrize("arguments", ["frob", "run --frob", "run -j 0", "run -D X", "run no.list"])
+def test_a_wrong_call_is_status_2(suite, arguments):
+    run = suite.shell_tests({"t": ""}).tonga(*arguments.split())
+    assert (run.status, run.xml, bool(run.err)) == (2, None, True)
+
+
+def test_tonga_sh_is_the_shell(suite):
+    run = suite.tonga("sh", "-c", 'echo "$0 $1"; exit 7', "zero", "--help")
+    assert (run.status, run.out) == (7, "zero --help\n")

@@ -1,0 +1,39 @@
+"""What a new user runs first."""
+
+from tests.conftest import PROJECT, require
+
+
+def test_the_starter_suite_passes(suite):
+    assert suite.tonga("init").status == 0
+    run = suite.run("--html")
+    assert (run.status, set(run.statuses.values())) == (0, {"passed"})
+    assert (run.folder / "results.html").exists()
+
+
+def test_init_lists_the_tests_that_are_there_and_overwrites_nothing(suite):
+    suite.write({"t/my test.sh": "test -f data", "t/data": "", "t/x.py": "", "t/x.sh": ""})
+    suite.write({"tonga.sh": "MINE=1", "build.sh": "touch built", "setup.py": "exit(1)"})
+    assert suite.tonga("init").status == 0
+    run = suite.run()
+    assert run.status == 0 and {"t/my test", "t/x", "t/x#shell"} < set(run.statuses)
+    assert (suite.root / "tonga.sh").read_text() == "MINE=1"
+    assert not (suite.root / "built").exists()
+
+    before = (suite.root / "all.testlist").read_text()
+    assert suite.tonga("init").status == 2
+    assert (suite.root / "all.testlist").read_text() == before
+
+
+def test_the_demo_passes_and_shows_each_type(suite):
+    require("javac")
+    require("git")
+    before = set((PROJECT / "testlists").rglob("*"))
+    run = suite.run(PROJECT / "testlists")
+    assert set(run.statuses.values()) == {"passed"}, run
+    assert len({test.get("type") for test in run.xml.iterfind("test")}) == 8
+    assert set((PROJECT / "testlists").rglob("*")) == before
+
+
+def test_the_demos_java_tests_skip_without_a_jdk(suite):
+    run = suite.run(PROJECT / "testlists", "-t", "java", env={"JAVA_HOME": "/no/jdk"})
+    assert (run.status, list(run.statuses.values())) == (0, ["skipped"] * 4)

@@ -1,0 +1,113 @@
+import random
+import subprocess
+
+from tests.conftest import require
+from tonga.run.gold import unified_diff
+
+
+def test_output_must_equal_the_gold_file(suite):
+    suite.write(
+        {
+            "all.testlist": """
+                d/paths shell DB_PASSWORD=correct-horse
+                differs python
+                crlf command COMMAND='echo a'
+                sorted command COMMAND='printf "b\\na\\n"' GOLD_FILTER='sort | tr a A'
+                sorted#broken command COMMAND=true GOLD_FILTER=no-such-filter
+                v#1 command COMMAND='echo shared'
+                v#2 command COMMAND='echo own'
+                v#3 command COMMAND='echo shared; false'
+                needs command COMMAND=true GOLD=required
+                long command COMMAND='seq 100000'
+                long#middle command COMMAND='seq 100000 | sed s/^50000$/x/'
+            """,
+            "d/paths.sh": 'echo "$PWD/x $TESTDIR $TESTBASE $TESTDIR/y $DB_PASSWORD"',
+            "d/paths.gold": "$WORKDIR/x $TESTDIR $TESTBASE $TESTBASE/d/y $DB_PASSWORD\n",
+            "differs.py": "print('a\\nc')",
+            "differs.gold": "a\nb\n",
+            "crlf.gold": b"a\r\n",
+            "sorted.gold": "A\nb\n",
+            "v.gold": "shared\n",
+            "v#2.gold": "own\n",
+            "long.gold": "".join(f"{n}\n" for n in range(1, 100_001)),
+        }
+    )
+    run = suite.run()
+    assert {name: run.verdict(name) for name in run.statuses if run.statuses[name] != "passed"} == {
+        "differs": ("failed", "gold"),
+        "crlf": ("failed", "gold"),
+        "sorted#broken": ("error", "gold"),
+        "v#3": ("failed", "exit"),
+        "needs": ("error", "gold"),
+        "long#middle": ("failed", "gold"),
+    }
+    assert (
+        run.text("differs", "diff") == "--- differs.gold\n+++ output\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
+    )
+    assert "only the line ends differ" in run.text("crlf", "message")
+    assert "@@ -49997,7 +49997,7 @@" in run.text("long#middle", "diff")
+
+
+def test_update_gold_rewrites_only_what_passed_otherwise(suite):
+    suite.write(
+        {
+            "all.testlist": """
+                old command COMMAND='echo "new $WORKDIR"'
+                made command COMMAND='echo made' GOLD=required
+                none command COMMAND='echo none'
+                broken command COMMAND='echo wrong; false'
+                known command COMMAND='echo wrong' EXPECT=fail
+                v#same command COMMAND='echo old'
+                v#other command COMMAND='echo other'
+            """
+        }
+        | {f"{name}.gold": "old\n" for name in ("old", "broken", "known", "v")}
+    )
+    assert "updated old.gold" in suite.run("--update-gold").out
+    assert {path.stem: path.read_text() for path in suite.root.glob("*.gold")} == {
+        "old": "new $WORKDIR\n",
+        "made": "made\n",
+        "broken": "old\n",
+        "known": "old\n",
+        "v": "old\n",
+        "v#other": "other\n",
+    }
+    assert [name for name, s in suite.run().statuses.items() if s == "failed"] == ["broken"]
+
+
+def test_assert_gold_on_files_and_folders(suite):
+    make = 'mkdir -p out/sub; echo "$PWD" > out/a; echo b > out/sub/b\n'
+    suite.shell_tests(
+        {
+            "file": make + "assert_gold out/a want/a",
+            "folder": make + "assert_gold out want",
+            "itself": make + "assert_gold out/a out/a",
+        }
+    )
+    suite.write({"want/a": "$WORKDIR\n", "want/sub/b": "c\n", "want/extra": ""})
+    run = suite.run()
+    assert run.statuses == {"file": "passed", "folder": "failed", "itself": "failed"}
+    assert "out/extra is missing" in run.text("folder", "message")
+    assert "-c\n+b\n" in run.text("folder", "diff")
+
+    assert suite.run("--update-gold", "-t", "folder").status == 0
+    assert sorted(path.name for path in (suite.root / "want").rglob("*")) == ["a", "b", "sub"]
+    assert suite.run("-t", "folder").status == 0
+
+
+def test_update_gold_never_empties_the_tests_own_folder(suite):
+    run = suite.shell_tests({"t": 'mkdir out; assert_gold out "$TESTDIR"'}).run("--update-gold")
+    assert run.statuses == {"t": "failed"} and (suite.root / "t.sh").exists()
+
+
+def test_patch_accepts_the_diffs(tmp_path):
+    patch, chance = require("patch"), random.Random(3)
+    for _ in range(60):
+        old, new = (
+            b"same\n" * 9 + bytes(chance.choices(b"ab\n\n", k=chance.randrange(40))) for _ in "12"
+        )
+        (tmp_path / "old").write_bytes(old)
+        diff = unified_diff(old, new, "old", "new").encode()
+        if old != new:
+            subprocess.run([patch, "-s", "--fuzz=0", "old"], input=diff, cwd=tmp_path, check=True)
+            assert (tmp_path / "old").read_bytes() == new
