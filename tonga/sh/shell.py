@@ -29,24 +29,17 @@ _PYTHON_FRAMES = 60_000
 
 _DEFAULTS = {"PATH": programs.DEFAULT_PATH, "PS1": "$ ", "PS2": "> ", "PS4": "+ "}
 
-_WARM_UP_SCRIPT = r"""
-f() { local a="$1" b=${2:-c}; case $a in *[0-9]) return 1 ;; esac; [ "${a%.*}" != $b ]; }
-for i in 1 2 3 4 5 6 7 8 9 10 11 12; do
-    x=$(echo "a $i" | { read -r y z; printf '%s\n' "$z"; })
-    if f a$x || ! test -d /; then n=$((i + 1)); fi
-    echo "$(echo $x 'a\tb')" >/dev/null
-done
-"""
-
 
 def warm_up() -> None:
     """Import and prime what typical scripts need, so that no later fork has to."""
-    from tonga.sh import utilities
+    from tonga.sh import rehearsal
 
-    builtins.load_all()
-    utilities.warm_up()
-    shell = Shell({})
-    shell.run_text(_WARM_UP_SCRIPT, "warm-up")
+    shell = Shell({"PATH": "/usr/bin:/bin"})
+    shell.track(Position())
+    script = rehearsal.prepare(shell)
+    for _ in range(rehearsal.ROUNDS):
+        shell.enter_process()
+        shell.finish(shell.run_text(script, "warm-up"))
     shell.here()
 
 

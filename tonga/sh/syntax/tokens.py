@@ -8,6 +8,7 @@ from types import ModuleType
 WORD = "word"
 END = "\0"
 """Ends every text that is parsed, so that looking one character ahead is always safe."""
+_NOT_WORD_STARTS = " \t\n;&|<>()#\\" + END
 
 # Operators that only bash has, with the POSIX operator that each one starts with.
 _POSIX_PREFIX = {"&>": "&", "&>>": "&", "|&": "|", "<<<": "<<", ";;&": ";;"}
@@ -57,6 +58,10 @@ class _Tokenizer(_bashlex.tokenizer):  # type: ignore[name-defined,misc]
 
         The kind is an operator, a newline, END or WORD. Where a word ends is not yet known.
         """
+        start = offset + (text[offset] == " ")
+        # Most tokens follow one space or none, and bashlex takes microseconds to see a word.
+        if text[start] not in _NOT_WORD_STARTS:
+            return WORD, start, start
         self._shell_input_line = text
         self._shell_input_line_index = offset
         found = self._readtoken()
