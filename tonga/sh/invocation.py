@@ -8,7 +8,7 @@ from tonga.sh.errors import ParseError, ShellError
 from tonga.sh.execute import subshells
 from tonga.sh.execute.programs import NOT_FOUND
 from tonga.sh.shell import Shell
-from tonga.sh.signals import WRITE_SIGNALS
+from tonga.sh.signals import KEYBOARD_SIGNALS, WRITE_SIGNALS
 from tonga.sh.syntax.nodes import Place
 from tonga.sh.syntax.parser import Parser
 
@@ -62,12 +62,23 @@ def _run(shell: Shell, args: list[str]) -> int:
         return letter in "cl"
 
     operands = apply_options(shell, args, accept_letter) or []
+    if shell.options.interactive:
+        _become_interactive(shell)
     if "c" in letters:
         return _run_text(shell, operands)
     if operands and not shell.options.stdin:
         return _run_script(shell, operands[0], operands[1:])
     shell.options.stdin, shell.args = True, operands
     return shell.run_top_level(lambda: _run_input(shell))
+
+
+def _become_interactive(shell: Shell) -> None:
+    # A handler, unlike ignoring, is not passed on to programs.
+    for number in (signal.SIGTERM, *KEYBOARD_SIGNALS):
+        shell.traps.set(number, ":", shell.place)
+    startup = shell.expand_prompt(shell.get("ENV") or "")
+    if os.path.isfile(startup):
+        shell.run_file(startup)
 
 
 def _run_text(shell: Shell, operands: list[str]) -> int:
@@ -90,6 +101,8 @@ def _run_input(shell: Shell) -> int:
     """Read no further than each command's last line: the rest is that command's input."""
     line, text, status = 1, "", 0
     while True:
+        if shell.options.interactive:
+            shell.write_error(shell.get("PS2" if text else "PS1") or "")
         more = os.fsdecode(shell.streams.read_line())
         text += more
         if more and _is_incomplete(shell, text):

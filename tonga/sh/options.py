@@ -1,6 +1,7 @@
 """The options of `set`."""
 
 LETTERS = {
+    "h": "hashall",
     "u": "nounset",
     "b": "notify",
     "a": "allexport",
@@ -16,7 +17,6 @@ LETTERS = {
     "I": "ignoreeof",
     "f": "noglob",
     "e": "errexit",
-    "h": "hashall",
 }
 """In the order in which dash shows them in `$-`."""
 
@@ -28,7 +28,6 @@ class Options:
 
     errexit: bool
     interactive: bool
-    monitor: bool
     noclobber: bool
     noexec: bool
     noglob: bool

@@ -276,6 +276,6 @@ def _working_directory(inherited: str) -> str:
         physical = os.getcwd()
     except OSError:
         return ""
-    if inherited == physical or inherited != os.path.abspath(inherited):
+    if inherited == physical or not inherited.startswith("/"):
         return physical
     return inherited if os.path.isdir(inherited) and os.path.samefile(inherited, ".") else physical

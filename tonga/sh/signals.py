@@ -1,51 +1,59 @@
 """Traps: which signals the script catches or ignores, and which have arrived."""
 
 import signal
+from functools import cache
 from types import FrameType
 
 from tonga.sh.errors import Interrupted
+from tonga.sh.syntax.nodes import Place
 
 EXIT = 0
 WRITE_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)
 """Raised by a write that fails. Python ignores both from its start."""
 
+KEYBOARD_SIGNALS = (signal.SIGINT, signal.SIGQUIT)
 _UNCATCHABLE = (EXIT, signal.SIGKILL, signal.SIGSTOP)
+
+
+@cache
+def _names() -> dict[int, str]:
+    names = {EXIT: "EXIT"} | {each.value: each.name.removeprefix("SIG") for each in signal.Signals}
+    real_time = [number for number, name in names.items() if name in ("RTMIN", "RTMAX")]
+    low, high = min(real_time, default=0), max(real_time, default=0)
+    for number in range(low + 1, high):
+        above, below = number - low, high - number
+        names[number] = f"RTMIN+{above}" if above <= below else f"RTMAX-{below}"
+    return names
 
 
 def signal_name(number: int) -> str:
     """The name without `SIG`, or the number if there is none."""
-    if number == EXIT:
-        return "EXIT"
-    try:
-        return signal.Signals(number).name.removeprefix("SIG")
-    except ValueError:
-        return str(number)
+    return _names().get(number, str(number))
 
 
 def signal_number(text: str) -> int | None:
     """The signal that a number or a name stands for; 0 is EXIT."""
+    if text == "EXIT":
+        return EXIT
     if text.isascii() and text.isdigit():
         return int(text) if len(text) < 4 and int(text) < signal.NSIG else None
-    name = text.upper()
-    if name == "EXIT":
-        return EXIT
-    found = signal.Signals.__members__.get("SIG" + name)
-    return None if found is None else found.value
+    return next((number for number, name in _names().items() if name == text.upper()), None)
 
 
 class Traps:
     def __init__(self) -> None:
         self.actions: dict[int, str] = {}
         """An empty action ignores the signal."""
+        self.origins: dict[int, Place] = {}
+        """Where each action was set: the place that its commands are said to be at."""
         self.inherited: dict[int, str] | None = None
         """What `trap` lists in a subshell that has not yet set any."""
         self.pending: list[int] = []
         self.interruptible = False
         self.status_before: int | None = None
         """While an action runs, `$?` from before it."""
-        self._ignored_for_job: tuple[int, ...] = ()
 
-    def set(self, number: int, action: str | None) -> None:
+    def set(self, number: int, action: str | None, origin: Place) -> None:
         """Catch or ignore a signal, or with None give it its default effect."""
         self.inherited = None
         if number not in _UNCATCHABLE:
@@ -58,7 +66,7 @@ class Traps:
         if action is None:
             self.actions.pop(number, None)
         else:
-            self.actions[number] = action
+            self.actions[number], self.origins[number] = action, origin
 
     def caught(self) -> list[int]:
         """The signals that have a handler."""
@@ -75,17 +83,15 @@ class Traps:
         self.status_before = None
 
     def ignore_keyboard(self) -> None:
-        """Without job control, a background job does not get the terminal's signals."""
-        numbers = (signal.SIGINT, signal.SIGQUIT)
-        self._ignored_for_job = tuple(n for n in numbers if not self._was_ignored_on_entry(n))
-        for number in numbers:
+        """A background job does not get the terminal's signals."""
+        for number in KEYBOARD_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
 
     def defaults_for_programs(self) -> list[int]:
         return [number for number in WRITE_SIGNALS if self.actions.get(number) != ""]
 
     def _was_ignored_on_entry(self, number: int) -> bool:
-        if number in self.actions or number in self._ignored_for_job or number in WRITE_SIGNALS:
+        if number in self.actions or number in WRITE_SIGNALS:
             return False
         return signal.getsignal(number) == signal.SIG_IGN
 

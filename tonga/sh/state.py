@@ -141,13 +141,14 @@ class State:
             number = min(pending)
             pending.remove(number)
             if action := self.traps.actions.get(number):
-                self.run_trap(action)
+                self.run_trap(number, action)
 
-    def run_trap(self, action: str) -> None:
+    def run_trap(self, number: int, action: str) -> None:
         traps = self.traps
         before = self.status, self.place, self.blamed
         outer = self.tested, self.last_places, traps.status_before
         self.tested, self.last_places, traps.status_before = False, (), self.status
+        self.place = traps.origins[number]
         try:
             self.evaluate(action)
         finally:

@@ -121,6 +121,8 @@ class _Printf:
             value = float.fromhex(text) if "x" in text.lower() else float(text)
         except OverflowError:
             value = float("-inf" if text.startswith("-") else "inf")
+        if value - value:  # Infinity and NaN are never padded with zeros.
+            flags = flags.replace("0", "")
         if kind in "aA":
             shown = re.sub(r"\.?0*p", "p", value.hex())
             return shown.upper() if kind == "A" else shown

@@ -23,7 +23,7 @@ def _trap(sh: State, args: list[str]) -> int:
         number = signal_number(condition)
         if number is None:
             return _bad_trap(sh, condition)
-        sh.traps.set(number, action)
+        sh.traps.set(number, action, sh.place)
     return 0
 
 
@@ -152,17 +152,8 @@ def _jobs(sh: State, args: list[str]) -> int:
     return 0
 
 
-def _resume(command: str) -> Builtin:
-    def resume(sh: State, args: list[str]) -> int:
-        job = _job(sh, command, args[0] if args else "%+")
-        if not sh.options.monitor:
-            raise sh.error(f"{command}: no job control")
-        sh.print(f"{job.source}\n" if command == "fg" else f"[{job.number}] {job.source}\n")
-        for pid in sh.jobs.running.intersection(job.pids):
-            os.kill(pid, signal.SIGCONT)
-        return sh.jobs.wait_for_job(job) if command == "fg" else 0
-
-    return resume
+def _without_job_control(sh: State, args: list[str]) -> int:
+    raise sh.error("fg and bg need job control, which this shell does not have")
 
 
 BUILTINS: dict[str, Builtin] = {
@@ -170,6 +161,6 @@ BUILTINS: dict[str, Builtin] = {
     "kill": _kill,
     "wait": _wait,
     "jobs": _jobs,
-    "fg": _resume("fg"),
-    "bg": _resume("bg"),
+    "fg": _without_job_control,
+    "bg": _without_job_control,
 }

@@ -173,8 +173,7 @@ def start_job(sh: State, stages: list[Stage]) -> None:
     streams = sh.streams
     mark = streams.mark()
     try:
-        if not sh.options.monitor:
-            redirects.apply(sh, [(0, "<", os.devnull)])
+        redirects.apply(sh, [(0, "<", os.devnull)])
         runs = _start_all(sh, stages, None, captured=False, job=True)[0]
     finally:
         streams.restore(mark)

@@ -36,7 +36,7 @@ def find_program(sh: State, name: str) -> str | None:
     if name in known:
         return known[name]
     path = next(files_on_path(sh.variables.values.get("PATH", ""), name, os.X_OK), None)
-    if path is not None:
+    if path is not None and not sh.inline:
         known[name] = path
     return path
 

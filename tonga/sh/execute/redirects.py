@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Callable
 
+from tonga.sh.errors import ShellError
 from tonga.sh.expand.strings import StringExpander
 from tonga.sh.state import State
 from tonga.sh.streams import Feed
@@ -24,6 +25,9 @@ _OPEN_FLAGS = {
     ">>": _CREATE | os.O_APPEND,
     "<>": os.O_RDWR | os.O_CREAT,
 }
+_BAD_DOCUMENT = "bad document"
+"""The operator of a here-document that failed to expand. That fails only its command."""
+
 _DESCRIPTORS = frozenset("0123456789")
 
 
@@ -33,7 +37,19 @@ def compile_redirects(
     if not redirects:
         return list
     targets = [(each.fd, each.operator, expander.string(each.target)) for each in redirects]
-    return lambda: [(fd, operator, target()) for fd, operator, target in targets]
+
+    def expand() -> list[Redirection]:
+        redirections = []
+        for fd, operator, target in targets:
+            try:
+                redirections.append((fd, operator, target()))
+            except ShellError:
+                if not operator.startswith("<<"):
+                    raise
+                redirections.append((fd, _BAD_DOCUMENT, ""))
+        return redirections
+
+    return expand
 
 
 def names_a_descriptor(path: str) -> bool:
@@ -69,6 +85,9 @@ def apply(sh: State, redirections: list[Redirection]) -> bool:
     """
     streams = sh.streams
     for fd, operator, target in redirections:
+        if operator == _BAD_DOCUMENT:
+            sh.message = sh.blamed[4] if sh.blamed else ""
+            return False
         if streams.feed is not None and refers_to([(fd, operator, target)], 0):
             streams.make_input_real()
         try:

@@ -68,7 +68,7 @@ class ScriptRunner:
     def run_parsed(self, parser: Parser, status: int = 0, is_whole_life: bool = False) -> int:
         """Run all that `parser` reads. With `is_whole_life`, the shell ends after that."""
         sh = self.sh
-        while node := self._next(parser, echoes=sh.options.verbose):
+        while node := self._next(parser, echoes=sh.options.verbose and not is_whole_life):
             if is_whole_life and not parser.text[parser.offset : -1].strip():
                 sh.last_places = last_places(node)
             try:

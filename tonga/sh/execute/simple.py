@@ -58,7 +58,7 @@ def _declared(words: list[Word]) -> list[Word]:
 
 def _as_declaration(word: Word) -> Word:
     found = split_assignment(word)
-    return (Joined((Literal(found[0] + "=", True), *found[1])),) if found else word
+    return (Joined([(Literal(found[0] + "=", True), *found[1])]),) if found else word
 
 
 class SimpleCommand:

@@ -7,11 +7,10 @@ import sys
 from tonga.sh.blame import Mailbox
 from tonga.sh.errors import LoopJump, Return, ShellExit
 from tonga.sh.jobs import exit_status
-from tonga.sh.signals import EXIT
+from tonga.sh.signals import EXIT, KEYBOARD_SIGNALS
 from tonga.sh.state import Run, State
 from tonga.sh.syntax.nodes import Place
 
-_KEYBOARD = [signal.SIGINT, signal.SIGQUIT]
 _UNREMARKABLE_DEATHS = (signal.SIGINT, signal.SIGPIPE)
 
 
@@ -30,7 +29,7 @@ def within_limits(sh: State, run: Run) -> int:
 def status_of(sh: State, run: Run) -> int:
     """Run the whole life of a shell or subshell, however it ends."""
     try:
-        return within_limits(sh, run)
+        return within_limits(sh, run) & 0xFF
     except ShellExit as end:
         return end.status & 0xFF
     except Return as end:
@@ -47,7 +46,10 @@ def run_exit_trap(sh: State, status: int) -> int:
     sh.status, sh.loops, blamed = status, 0, sh.blamed
 
     def run() -> int:
-        sh.run_trap(action)
+        try:
+            sh.run_trap(EXIT, action)
+        except Return:
+            return status
         return status
 
     final = status_of(sh, run)
@@ -77,7 +79,7 @@ def fork(sh: State, run: Run, last_places: tuple[Place, ...] = (), job: bool = F
     if sh.mailbox is None:
         sh.mailbox = Mailbox()
     # A signal sent at once must find the child's dispositions, not the parent's.
-    held = sh.traps.caught() + (_KEYBOARD if job else [])
+    held = [*sh.traps.caught(), *(KEYBOARD_SIGNALS if job else ())]
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, held) if held else None
     try:
         pid = os.fork()
@@ -106,8 +108,7 @@ def _enter_child(sh: State, last_places: tuple[Place, ...], job: bool) -> None:
     sh.forked, sh.inline, sh.last_places = True, False, last_places
     if job:
         sh.position = None
-        if not sh.options.monitor:
-            sh.traps.ignore_keyboard()
+        sh.traps.ignore_keyboard()
 
 
 def wait_for(sh: State, pid: int) -> int:

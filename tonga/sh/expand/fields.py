@@ -12,8 +12,8 @@ from tonga.sh.expand.shapes import (
     is_lone_expansion,
     is_one_field,
     is_repeatable,
+    may_affect_splitting,
     may_be_list,
-    substitutes,
 )
 from tonga.sh.expand.splitting import (
     BOUNDARY,
@@ -40,12 +40,13 @@ class Expander(StringExpander):
         template: list[str] = []
         singles: list[tuple[int, Text]] = []
         doubtful: list[tuple[int, _Resplit]] = []
+        can_wait = False
         for index, word in enumerate(words):
             constant = constant_field(word)
             if constant is None:
                 if not is_one_field(word):
-                    # A later substitution could change the files that a pattern matches.
-                    resplit = not any(map(substitutes, words[index + 1 :])) and self._resplit(word)
+                    can_wait = can_wait or not any(map(may_affect_splitting, words[index + 1 :]))
+                    resplit = can_wait and self._resplit(word)
                     if not resplit:
                         start = self._filled(template, singles, doubtful)
                         return self._varying(start, words[index:])

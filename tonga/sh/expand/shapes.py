@@ -1,5 +1,7 @@
 """What the form of a word says about its expansion."""
 
+from collections.abc import Iterator
+
 from tonga.sh.syntax import nodes
 from tonga.sh.syntax.nodes import Literal, Parameter, Part, Word
 
@@ -19,16 +21,33 @@ def is_choice(part: Parameter) -> bool:
     return part.operator.endswith(("-", "+"))
 
 
+def _all_parts(word: Word) -> Iterator[Part]:
+    for part in word:
+        yield part
+        if type(part) is Parameter:
+            yield from _all_parts(part.operand)
+        elif type(part) is nodes.Arithmetic:
+            yield from _all_parts(part.expression)
+        elif type(part) is nodes.Joined:
+            for inner in part.words:
+                yield from _all_parts(inner)
+
+
 def substitutes(word: Word) -> bool:
     """Whether expanding `word` can run commands."""
-    for part in word:
-        if type(part) is nodes.Substitution:
-            return True
-        if type(part) is nodes.Parameter and substitutes(part.operand):
-            return True
-        if type(part) is nodes.Arithmetic and substitutes(part.expression):
-            return True
-    return False
+    if len(word) == 1 and type(word[0]) is Literal:
+        return False
+    return any(type(part) is nodes.Substitution for part in _all_parts(word))
+
+
+def may_affect_splitting(word: Word) -> bool:
+    """Whether expanding `word` can change IFS, or the files that a pattern matches."""
+    return any(
+        type(part) is nodes.Substitution
+        or (type(part) is Parameter and part.name == "IFS")
+        or (type(part) is Literal and "IFS" in part.text)
+        for part in _all_parts(word)
+    )
 
 
 def has_wildcard(text: str) -> bool:

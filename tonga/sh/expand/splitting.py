@@ -47,7 +47,7 @@ def split_pieces(pieces: list[Piece], ifs: str) -> list[list[Piece]]:
         if kind == BOUNDARY:
             if current:
                 fields.append(current)
-            current, after_space = [], False
+            current, after_space = [], after_space or bool(current)
         elif kind != SPLITTABLE:
             current.append((kind, text))
         elif not any(map(text.__contains__, ifs)):

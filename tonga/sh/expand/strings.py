@@ -61,7 +61,7 @@ class StringExpander:
         if type(part) is nodes.Arithmetic:
             return self._arithmetic(part.expression)
         if type(part) is nodes.Joined:
-            return self.string(part.word)
+            return self._joined([self.string(word) for word in part.words])
         if type(part) is nodes.Tilde:
             return lambda: self._home(part.user)
         assert type(part) is nodes.BadParameter
@@ -85,6 +85,20 @@ class StringExpander:
             return self._choice(part, self.pattern_text(part.operand))
         text = self.part(part)
         return (lambda: pattern.escape(text())) if part.quoted else text
+
+    def _joined(self, words: list[Text]) -> Text:
+        sh = self.sh
+
+        def join() -> str:
+            texts, failed = [], 0
+            for word in words:
+                texts.append(word())
+                # A later substitution must not hide an earlier one's failure.
+                failed = failed or sh.substitution_status
+            sh.substitution_status = failed
+            return " ".join(texts)
+
+        return words[0] if len(words) == 1 else join
 
     def _parameter(self, part: Parameter) -> Text:
         operator = part.operator

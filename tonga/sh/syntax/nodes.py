@@ -77,12 +77,12 @@ class Arithmetic(Part):
 
 
 class Joined(Part):
-    """A word that expands to one string whatever it holds, like the argument of `export`."""
+    """Words that expand to one string, with spaces between: a `.cfg` value, `export`'s operand."""
 
-    __slots__ = ("word",)
+    __slots__ = ("words",)
 
-    def __init__(self, word: Word) -> None:
-        self.word = word
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
         self.quoted = True
 
 

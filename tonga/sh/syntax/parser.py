@@ -3,7 +3,7 @@
 from tonga.sh.errors import ParseError
 from tonga.sh.names import SPECIAL_BUILTINS
 from tonga.sh.syntax import nodes
-from tonga.sh.syntax.nodes import Literal, Node, Place, Redirect, Word, bare_text, is_name
+from tonga.sh.syntax.nodes import Node, Place, Redirect, Word, bare_text, is_name
 from tonga.sh.syntax.stream import DESCRIPTOR, TokenStream
 from tonga.sh.syntax.tildes import as_assignment_value, split_assignment, with_tildes
 from tonga.sh.syntax.tokens import END, WORD
@@ -165,7 +165,8 @@ class Parser(TokenStream):
         if split_assignment(self.word):
             raise self._ambiguous_assignment(assignment[0], start)
         name, value = assignment
-        return name, (*value, Literal(" ", True), *as_assignment_value(self.expect_word()))
+        words = value[0].words if value and type(value[0]) is nodes.Joined else [value]
+        return name, (nodes.Joined([*words, as_assignment_value(self.expect_word())]),)
 
     def _ambiguous_assignment(self, name: str, start: int) -> ParseError:
         first, second = self.text[start : self.taken_end], self.text[self.start : self.offset]
