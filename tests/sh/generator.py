@@ -108,7 +108,13 @@ class Generator:
             lambda: f"n=$(({self.expression(2)} & 255))",
             lambda: f"f {self.words(depth)}" if calls else "true",
             lambda: self.pick(
-                "echo $?", "false", "(exit 3)", "cat data", "wc -l <data", "read x y <data"
+                "echo $?",
+                "false",
+                "(exit 3)",
+                "cat data",
+                "sed s/o/0/ data",
+                "wc -l <data",
+                "read x y <data",
             ),
         )
 
@@ -137,5 +143,6 @@ class Generator:
             lambda: f"show {self.words(1)} | {self.pick(*readers)}",
             lambda: f"! {one()}",
             lambda: f"( {body()} )",
+            lambda: f"( cd .. && {self.pick('cd home', 'export x', 'ls home', 'ls home | cat')} )",
             lambda: f"{one()} {self.pick('>/dev/null', '2>&1', '3>&1', '<data')}",
         )

@@ -174,6 +174,12 @@ def test_programs_start_without_a_fork(tmp_path):
     assert started == ["cat", "sed", "sort", "tr", "wc"]
 
 
+def test_a_subshell_that_ends_in_a_program_needs_no_fork(tmp_path):
+    script = "mkdir d; (cd d && touch f); x=$(cd d; export A=1; ls); (cd d && ls) | sort; ls d"
+    started = process_starts(tmp_path, script, "--real-tools")
+    assert started == ["mkdir", "touch", "ls", "ls", "sort", "ls"]
+
+
 def test_builtins_and_functions_need_no_process(tmp_path):
     script = 'f() { local a=$1; echo "$a"; }; x=$(f 1); (x=2); f $x | while read y; do :; done'
     assert process_starts(tmp_path, script) == []

@@ -181,8 +181,9 @@ def test_exec_can_be_refused_outside_subshells(shell):
         ("echo a |\n  grep -q b", 2, "grep -q b", ["grep", "-q", "b"], 1),
         ("echo a |\n  sed q5", 2, "sed q5", ["sed", "q5"], 5),
         ("set -o pipefail\nsh -c false |\n  cat", 2, "sh -c false", ["sh", "-c", "false"], 1),
-        ("(\n  cd /\n  sh -c false\n)", 3, "sh -c false", ["sh", "-c", "false"], 1),
-        ("x=$(\n  cd /\n  test -f no\n)", 3, "test -f no", ["test", "-f", "no"], 1),
+        ("(\n  umask 0\n  sh -c false\n)", 3, "sh -c false", ["sh", "-c", "false"], 1),
+        ("x=$(\n  umask 0\n  test -f no\n)", 3, "test -f no", ["test", "-f", "no"], 1),
+        ("x=$(cd /\n  sh -c false)", 2, "sh -c false", ["sh", "-c", "false"], 1),
         ("trap 'false || :' EXIT\ntest a = b", 2, "test a = b", ["test", "a", "=", "b"], 1),
         ("trap 'exit 3' EXIT\ntrue", 1, "exit 3", ["exit", "3"], 3),
         ("\n! true", 2, "! true", [], 1),
@@ -197,7 +198,7 @@ def test_the_command_responsible_is_named(shell, script, line, source, argv, sta
     ("script", "message"),
     [
         ("nosuch", "nosuch: not found"),
-        ("set -u; (cd /; echo $u)", "u: parameter not set"),
+        ("set -u; (umask 0; echo $u)", "u: parameter not set"),
         ("cat <missing | cat <missing", "cannot open missing: No such file or directory"),
         ("cd missing", "cd: can't cd to missing: No such file or directory"),
         ("fi", 'syntax error: unexpected "fi"'),
@@ -208,7 +209,7 @@ def test_a_failure_has_the_shells_own_message(shell, script, message):
 
 
 def test_the_call_chain_reaches_through_a_fork(shell):
-    script = "inner() {\n  return 2\n}\nouter() {\n  (cd /; inner)\n}\nouter"
+    script = "inner() {\n  return 2\n}\nouter() {\n  (umask 0; inner)\n}\nouter"
     calls = [("inner", "t.sh", 5), ("outer", "t.sh", 7)]
     assert outcome(shell, script)[1] == ("t.sh", 2, "return 2", ["return", "2"], 2, calls, "")
 
@@ -266,7 +267,7 @@ def test_a_subshell_has_the_errexit_that_it_is_given(shell, errexit, expected):
     [
         ("true\nexec true", ("t.sh", 2)),
         ("\n. ./other.sh", ("./other.sh", 3)),
-        ("(\n  cd /\n  kill -9 $$\n)", ("t.sh", 3)),
+        ("(\n  umask 0\n  kill -9 $$\n)", ("t.sh", 3)),
         ("mkfifo p\n{\n  exec 3<p\n  kill -9 $$\n} &\nexec 3>p; wait", ("t.sh", 6)),
     ],
 )

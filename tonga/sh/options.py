@@ -2,6 +2,7 @@
 
 LETTERS = {
     "h": "hashall",
+    "p": "privileged",
     "u": "nounset",
     "b": "notify",
     "a": "allexport",

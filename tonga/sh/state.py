@@ -42,7 +42,16 @@ class State:
         *("added_builtins", "aliases", "allow_exec", "args", "blamed", "builtins", "calls"),
         *("depth", "directory", "forked", "functions", "inline", "jobs", "last_places"),
         *("library", "loops", "mailbox", "message", "options", "pid", "place", "position"),
-        *("real_tools", "status", "streams", "substitution_status", "tested", "tracing"),
+        *(
+            "real_tools",
+            "status",
+            "streams",
+            "substitution_status",
+            "tested",
+            "tracing",
+            "launch",
+            "way_back",
+        ),
         *("traps", "variables", "zero"),
     )
 
@@ -75,6 +84,10 @@ class State:
         self.forked = False
         self.inline = False
         """Whether a subshell is running without a process of its own."""
+        self.way_back: tuple[int, str] | None = None
+        """The directory that an inline subshell has left: a descriptor, and its name."""
+        self.launch: Callable[[str, list[str]], int] | None = None
+        """If set, it starts a program in place of waiting for one, as a pipeline must."""
         self.last_places: tuple[Place, ...] = ()
         """Commands after which this process has nothing left to do."""
 
@@ -180,18 +193,16 @@ class State:
             return  # There is nowhere left to report it.
 
     def print(self, text: str) -> None:
-        self.write_output(os.fsencode(text))
-
-    def write_output(self, data: bytes) -> None:
+        """Write a builtin's output."""
+        data = os.fsencode(text)
         capture = self.streams.capture
         if capture is not None:
             capture.append(data)
-        elif self.inline:
-            if number := self.write_as_child(data):
-                self.blame(128 + number, [])
-                raise ShellExit(128 + number)
-        elif data:
+        elif not self.inline:
             write_all(1, data)
+        elif number := self.write_as_child(data):
+            self.blame(128 + number, [])
+            raise ShellExit(128 + number)
 
     def write_as_child(self, data: bytes) -> int:
         """Write the output in place of a child. Returns the signal that would kill it, or 0."""

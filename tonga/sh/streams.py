@@ -30,10 +30,9 @@ Mark = tuple[int, Feed | None, list[bytes] | None]
 
 
 def write_all(fd: int, data: bytes) -> None:
-    written = os.write(fd, data)
-    while written < len(data):
+    while data:
         try:
-            written += os.write(fd, memoryview(data)[written:])
+            data = data[os.write(fd, data) :]
         except BlockingIOError:
             select.select([], [fd], [])
 
@@ -109,7 +108,7 @@ class Streams:
     def pipe(self) -> tuple[int, int]:
         """A pipe whose ends are private: no script, program or subshell sees them."""
         reader, writer = os.pipe()
-        return self._hide(reader), self._hide(writer)
+        return self.hide(reader), self.hide(writer)
 
     def close(self, fd: int) -> None:
         self._private.discard(fd)
@@ -122,14 +121,14 @@ class Streams:
         fits = len(data) <= PIPE_CAPACITY and os.write(writer, data) == len(data)
         os.close(writer)
         if fits:
-            return self._hide(reader)
+            return self.hide(reader)
         os.close(reader)
         import tempfile  # Slow to import, and rarely needed.
 
         with tempfile.TemporaryFile() as file:
             file.write(data)
             file.seek(0)
-            return self._hide(os.dup(file.fileno()))
+            return self.hide(os.dup(file.fileno()))
 
     def make_input_real(self) -> None:
         """Put the feed, if there is one, where other processes can read it."""
@@ -161,7 +160,8 @@ class Streams:
                 return line[:end]
         return line
 
-    def _hide(self, fd: int) -> int:
+    def hide(self, fd: int) -> int:
+        """Exchange `fd` for a private descriptor."""
         try:
             hidden = fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, FIRST_PRIVATE_FD)
         finally:

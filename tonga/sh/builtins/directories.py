@@ -3,6 +3,7 @@
 import os
 
 from tonga.sh.builtins.arguments import split_options
+from tonga.sh.execute.subshells import prepare_to_change_directory
 from tonga.sh.state import Builtin, State
 
 
@@ -33,6 +34,7 @@ def _cd(sh: State, args: list[str]) -> int:
     if is_logical:
         target = os.path.normpath(os.path.join(old, target))
     try:
+        prepare_to_change_directory(sh)
         os.chdir(target)
         sh.directory = target if is_logical else os.getcwd()
     except OSError as error:

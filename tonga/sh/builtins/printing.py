@@ -187,7 +187,7 @@ def _printf(sh: State, args: list[str]) -> int:
     try:
         printf.format(_parse_format(args[0]))
     finally:
-        sh.write_output(b"".join(printf.output))
+        sh.print(os.fsdecode(b"".join(printf.output)))
     return printf.status
 
 

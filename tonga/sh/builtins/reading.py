@@ -55,12 +55,17 @@ def _split(text: str, mask: str, ifs: str, wanted: int) -> list[str]:
 
 
 def _read(sh: State, args: list[str]) -> int:
-    options, names = split_options(sh, "read", args, "rd:p:")
-    if not names:
-        raise sh.error("read: a variable name is needed")
-    if "p" in options and sh.streams.feed is None and os.isatty(0):
-        sh.write_error(options["p"])
-    raw, end = "r" in options, (os.fsencode(options["d"])[:1] or b"\0") if "d" in options else b"\n"
+    raw, end = args[:1] == ["-r"], b"\n"
+    names = args[raw:]
+    # Unless the names are known to be good, and so not options, take the long way.
+    checked = bool(names) and sh.variables.plain.issuperset(names)
+    if not checked:
+        options, names = split_options(sh, "read", args, "rd:p:")
+        if not names:
+            raise sh.error("read: a variable name is needed")
+        if "p" in options and sh.streams.feed is None and os.isatty(0):
+            sh.write_error(options["p"])
+        raw, end = "r" in options, os.fsencode(options.get("d", "\n"))[:1] or b"\0"
     try:
         sh.traps.interruptible = not sh.inline
         try:
@@ -72,8 +77,8 @@ def _read(sh: State, args: list[str]) -> int:
     text, mask = (line, line) if raw or "\\" not in line else _unescaped(line)
     variables = sh.variables
     fields = _split(text, mask, variables.values.get("IFS", DEFAULT_IFS), len(names))
-    for name, field in zip(names, fields, strict=True):
-        variables.set(name if name in variables.plain else variable_name(sh, "read", name), field)
+    for index, name in enumerate(names):
+        variables.set(name if checked else variable_name(sh, "read", name), fields[index])
     return 0 if complete else 1
 
 

@@ -8,13 +8,39 @@ from tonga.sh.state import Function, State
 from tonga.sh.syntax import nodes
 from tonga.sh.syntax.nodes import Node, Place, Redirect, Simple, Word
 
-_HARMLESS_BUILTINS = frozenset(
-    {":", "[", "break", "continue", "echo", "exit", "export", "false", "local", "printf", "pwd"}
-    | {"read", "readonly", "return", "shift", "test", "true", "type", "getopts"}
+_QUIET_BUILTINS = frozenset(
+    {
+        ":",
+        "[",
+        "break",
+        "cd",
+        "continue",
+        "exit",
+        "false",
+        "local",
+        "return",
+        "shift",
+        "test",
+        "true",
+    }
 )
-"""They change nothing but variables and arguments."""
+_QUIET_FORMS = frozenset({"export NAME", "readonly NAME", "set --", "unset NAME"})
+_HARMLESS = _QUIET_BUILTINS.union(
+    _QUIET_FORMS, ("command -v", "command -V", "echo", "getopts", "printf", "pwd", "read", "type")
+)
+"""They change nothing that an inline subshell cannot undo."""
 
-_HARMLESS_USES = frozenset({("set", "--"), ("command", "-v"), ("command", "-V")})
+_Use = tuple[str, str]
+"""A command's name and its form."""
+
+
+def _use(name: str, first_argument: str) -> _Use:
+    """`first_argument` may be only its start."""
+    if name in ("command", "set"):
+        return name, f"{name} {first_argument}"
+    if name in ("export", "readonly", "unset") and first_argument[:1].isidentifier():
+        return name, f"{name} NAME"
+    return name, name
 
 
 def words_of(node: Simple) -> list[Word]:
@@ -45,9 +71,12 @@ class Profile:
     """The commands that a piece of script names, and what else it does."""
 
     def __init__(self, node: Node | None = None) -> None:
-        self.commands: set[tuple[str, str | None]] = set()
-        """Each command's name, with its first argument if that is known."""
+        self.commands: set[_Use] = set()
+        self.last_commands: set[_Use] = set()
+        """Those after which nothing more runs."""
+        self._last_places = last_places(node)
         self.needs_process = False
+        self.needs_real_streams = False
         self.substitutes = False
         self.loops = False
         if node is not None:
@@ -84,12 +113,17 @@ class Profile:
     def _simple(self, node: Simple) -> None:
         self._words(words_of(node))
         self._redirects(node.redirects)
-        if node.words:
-            name, argument = (*map(constant_field, node.words[:2]), None)[:2]
-            if name is None:
-                self.needs_process = True
-            else:
-                self.commands.add((name, argument if name in ("set", "command") else None))
+        if not node.words:
+            return
+        name = constant_field(node.words[0])
+        if name is None:
+            self.needs_process = True
+            return
+        argument = node.words[1] if len(node.words) > 1 else ()
+        use = _use(
+            name, constant_text(argument if name in ("command", "set") else argument[:1]) or ""
+        )
+        (self.last_commands if node.place in self._last_places else self.commands).add(use)
 
     def _words(self, words: list[Word]) -> None:
         self.substitutes = self.substitutes or any(map(substitutes, words))
@@ -106,13 +140,13 @@ class Profile:
             for _, operator, target in known
         )
         if not safe or redirects.refers_to(known, 0) or redirects.refers_to(known, 1):
-            self.needs_process = True
+            self.needs_real_streams = True
 
 
 def profile_of_call(argv: list[str]) -> Profile:
     profile = Profile()
     if argv:
-        profile.commands.add((argv[0], argv[1] if len(argv) > 1 else None))
+        profile.commands.add(_use(argv[0], "".join(argv[1:2])))
     return profile
 
 
@@ -123,18 +157,33 @@ def can_run_inline(
 
     With `must_end`, something else is waiting to start, so nothing may block or go on for ever.
     """
-    if profile.needs_process or (profile.substitutes and (must_end or sh.streams.feed)):
+    streams = sh.streams
+    if profile.needs_process or (profile.substitutes and (must_end or streams.feed)):
+        return False
+    if profile.needs_real_streams and (must_end or streams.feed or streams.capture is not None):
         return False
     # A signal that this process catches would have ended a real subshell's loop.
     if profile.loops and (must_end or sh.traps.caught()):
         return False
-    return all(_is_harmless(sh, use, must_end, callers) for use in profile.commands)
+    uses = profile.commands | profile.last_commands
+    if not callers and _is_quiet(sh, profile):
+        # A real subshell would become its last program, so even that has the same parent.
+        uses = profile.commands | {
+            use for use in profile.last_commands if dispatch.resolve(sh, use[0])
+        }
+    return all(_is_harmless(sh, use, must_end, callers) for use in uses)
 
 
-def _is_harmless(
-    sh: State, use: tuple[str, str | None], must_end: bool, callers: tuple[Function, ...]
-) -> bool:
-    name = use[0]
+def _is_quiet(sh: State, profile: Profile) -> bool:
+    """Whether next to nothing is written before the last command."""
+    return not profile.loops and all(
+        (form in _QUIET_BUILTINS or form in _QUIET_FORMS) and name not in sh.functions
+        for name, form in profile.commands
+    )
+
+
+def _is_harmless(sh: State, use: _Use, must_end: bool, callers: tuple[Function, ...]) -> bool:
+    name, form = use
     target = dispatch.resolve(sh, name)
     if isinstance(target, Function):
         if target.definition.place.library or sh.place.library:
@@ -146,4 +195,4 @@ def _is_harmless(
         return can_run_inline(sh, target.profile, must_end, (*callers, target))
     if name == "read" and sh.streams.feed is None:
         return not must_end and not sh.traps.caught()
-    return (name in _HARMLESS_BUILTINS or use in _HARMLESS_USES) and name not in sh.added_builtins
+    return form in _HARMLESS and name not in sh.added_builtins

@@ -35,6 +35,8 @@ class Compiler:
         return [self._stage(part) for part in parts]
 
     def _stage(self, node: Node) -> Stage:
+        while type(node) is nodes.Subshell:  # A stage is a subshell already.
+            node = node.body
         if isinstance(node, nodes.Simple):
             simple = SimpleCommand(self.expander, node)
             return Stage(node, simple.run, simple)

@@ -1,7 +1,5 @@
 """Running a command whose words are expanded: a function, a builtin or a program."""
 
-from collections.abc import Callable
-
 from tonga.sh.errors import ParseError, Return, ShellError, ShellExit
 from tonga.sh.execute import programs, redirects, subshells
 from tonga.sh.execute.redirects import Redirection
@@ -13,10 +11,9 @@ from tonga.sh.state import MAX_CALL_DEPTH, Builtin, Function, State
 from tonga.sh.variables import FIRST_OPTION, LOCAL_OPTIONS, Saved
 
 Assignments = list[tuple[str, Text]]
-Launch = Callable[[State, str, list[str]], int]
-"""Runs the program at a path with the given words, and returns its status."""
 
 REDIRECTION_FAILED = 2
+_KEEP_REDIRECTIONS = (["exec"], ["exec", "--"], ["command", "exec"])
 
 
 def resolve(sh: State, name: str) -> Function | Builtin | None:
@@ -95,12 +92,12 @@ def launch_and_wait(sh: State, path: str, argv: list[str]) -> int:
     return subshells.wait_for(sh, programs.spawn(sh, path, argv))
 
 
-def call_program(sh: State, argv: list[str], launch: Launch = launch_and_wait) -> int:
+def call_program(sh: State, argv: list[str]) -> int:
     try:
         path = programs.require_program(sh, argv[0])
         status = None if sh.real_tools else try_shortcut(sh, path, argv)
         if status is None:
-            status = launch(sh, path, argv)
+            status = sh.launch(path, argv) if sh.launch else launch_and_wait(sh, path, argv)
     except programs.CannotRun as error:
         status = error.status
     if status:
@@ -109,11 +106,7 @@ def call_program(sh: State, argv: list[str], launch: Launch = launch_and_wait) -
 
 
 def run_command(
-    sh: State,
-    argv: list[str],
-    redirections: list[Redirection],
-    assignments: Assignments,
-    launch: Launch = launch_and_wait,
+    sh: State, argv: list[str], redirections: list[Redirection], assignments: Assignments
 ) -> int:
     """Run a simple command, which may have no words, without settling its status."""
     streams = sh.streams
@@ -133,12 +126,12 @@ def run_command(
             return sh.substitution_status
         target = resolve(sh, name)
         if target is None:
-            return call_program(sh, argv, launch)
+            return call_program(sh, argv)
         if streams.feed is not mark[1] and (name != "read" or isinstance(target, Function)):
             streams.make_input_real()
         if isinstance(target, Function):
             return call_function(sh, target, argv)
-        if argv in (["exec"], ["exec", "--"], ["command", "exec"]):
+        if redirections and argv in _KEEP_REDIRECTIONS:
             streams.keep(mark)
         return call_builtin(sh, target, argv)
     except ShellExit as end:

@@ -12,7 +12,7 @@ from tonga.sh.execute.simple import SimpleCommand
 from tonga.sh.expand.shapes import substitutes
 from tonga.sh.jobs import deciding_stage
 from tonga.sh.state import Run, State
-from tonga.sh.streams import Feed, read_all
+from tonga.sh.streams import Feed, read_all, write_all
 from tonga.sh.syntax.nodes import Node, Place
 
 Flow = bytes | int | None
@@ -53,9 +53,11 @@ class _Started:
         sh, simple = self.sh, stage.simple
         # A substitution in a later stage may read from the pipe, while the stages after it wait.
         if simple and (first or not any(map(substitutes, analysis.words_of(simple.node)))):
-            self.status = subshells.run_inline(sh, lambda: self._start_simple(simple, last))
+            self.status = subshells.run_inline(
+                sh, lambda: self._start_simple(simple, last), self._spawn
+            )
         elif not simple and analysis.can_run_inline(sh, stage.profile(), must_end=not last):
-            self.status = subshells.run_inline(sh, stage.run)
+            self.status = subshells.run_inline(sh, stage.run, self._spawn)
         else:
             self.fork(stage.run, analysis.last_places(stage.node))
         self.blamed = sh.blamed
@@ -88,7 +90,7 @@ class _Started:
         elif argv and dispatch.resolve(sh, argv[0]) is None:
             if needs_pipe:
                 self._make_streams_real()
-            return dispatch.run_command(sh, argv, redirections, command.assignments, self._spawn)
+            return run()
         elif not needs_pipe and analysis.can_run_inline(
             sh, analysis.profile_of_call(argv), must_end=not last
         ):
@@ -96,7 +98,8 @@ class _Started:
         self.fork(run, (place,))
         return 0
 
-    def _spawn(self, sh: State, path: str, argv: list[str]) -> int:
+    def _spawn(self, path: str, argv: list[str]) -> int:
+        sh = self.sh
         self._make_streams_real()
         self.pid = programs.spawn(sh, path, argv)
         self.place, self.argv = sh.place, argv
@@ -107,6 +110,7 @@ class _Started:
         streams.make_input_real()
         if streams.capture is not None:
             self.reader, writer = streams.pipe()
+            write_all(writer, b"".join(streams.capture))  # At most the path that `cd` printed.
             streams.attach(writer, 1)
 
 

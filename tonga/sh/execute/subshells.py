@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 from tonga.sh.blame import Mailbox
 from tonga.sh.errors import LoopJump, Return, ShellExit
@@ -11,6 +12,7 @@ from tonga.sh.signals import EXIT, KEYBOARD_SIGNALS
 from tonga.sh.state import Run, State
 from tonga.sh.syntax.nodes import Place
 
+_SEARCH_ONLY = getattr(os, "O_PATH", os.O_RDONLY)
 _UNREMARKABLE_DEATHS = (signal.SIGINT, signal.SIGPIPE)
 
 
@@ -58,20 +60,34 @@ def run_exit_trap(sh: State, status: int) -> int:
     return final
 
 
-def run_inline(sh: State, run: Run) -> int:
-    """Run a subshell that changes nothing but variables and arguments, and undo those."""
+def run_inline(sh: State, run: Run, launch: Callable[[str, list[str]], int] | None = None) -> int:
+    """Run a subshell that changes only variables, arguments and the directory, and undo that."""
     variables = sh.variables
-    outer = sh.inline, sh.args, sh.status, sh.place, sh.last_places, variables.locals
-    journal, option_cursor = variables.begin_journal(), variables.option_cursor
-    sh.inline, sh.last_places = True, ()
-    if variables.locals is not None:
+    outer = sh.inline, sh.args, sh.status, sh.place, sh.last_places, sh.launch, sh.way_back
+    outer_locals, option_cursor = variables.locals, variables.option_cursor
+    journal = variables.begin_journal()
+    sh.inline, sh.last_places, sh.launch, sh.way_back = True, (), launch, None
+    if outer_locals is not None:
         variables.locals = {}
     try:
         return status_of(sh, run)
     finally:
         variables.roll_back(journal)
-        variables.option_cursor = option_cursor
-        sh.inline, sh.args, sh.status, sh.place, sh.last_places, variables.locals = outer
+        variables.locals, variables.option_cursor = outer_locals, option_cursor
+        _go_back(sh)
+        sh.inline, sh.args, sh.status, sh.place, sh.last_places, sh.launch, sh.way_back = outer
+
+
+def prepare_to_change_directory(sh: State) -> None:
+    if sh.inline and sh.way_back is None:
+        sh.way_back = sh.streams.hide(os.open(".", _SEARCH_ONLY)), sh.directory
+
+
+def _go_back(sh: State) -> None:
+    if sh.way_back is not None:
+        fd, sh.directory = sh.way_back
+        os.fchdir(fd)
+        sh.streams.close(fd)
 
 
 def fork(sh: State, run: Run, last_places: tuple[Place, ...] = (), job: bool = False) -> int:
@@ -106,6 +122,7 @@ def _enter_child(sh: State, last_places: tuple[Place, ...], job: bool) -> None:
     sh.jobs.enter_subshell()
     sh.variables.journal = None
     sh.forked, sh.inline, sh.last_places = True, False, last_places
+    sh.launch = None
     if job:
         sh.position = None
         sh.traps.ignore_keyboard()

@@ -148,17 +148,22 @@ class Parser(TokenStream):
             elif kind != WORD:
                 break
             elif words:
-                words.append(with_tildes(self.expect_word()))
+                self._add_words(words)
             elif assignments and self.joins_assignments:
                 assignments[0] = self._joined(assignments[0], start)
             elif assignment := split_assignment(self.word):
                 self.take()
                 assignments.append(assignment)
             elif not self.expand_alias():
-                words.append(with_tildes(self.expect_word()))
+                self._add_words(words)
         if kind == "(" and len(words) == 1 and not assignments and not redirects:
             return self._function(words[0], place, start)
         return nodes.Simple(self._finish(place, start), assignments, words, redirects)
+
+    def _add_words(self, words: list[Word]) -> None:
+        words.append(with_tildes(self.word))
+        self.take()
+        self.take_plain_words(words)
 
     def _joined(self, assignment: tuple[str, Word], start: int) -> tuple[str, Word]:
         """`assignment` with the next word added to its value."""
@@ -237,7 +242,7 @@ class Parser(TokenStream):
         if self._accept_reserved("in"):
             words = []
             while self.peek() == WORD:
-                words.append(with_tildes(self.expect_word()))
+                self._add_words(words)
         self._finish(place, start)
         self.accept(";")
         return nodes.For(place, self._loop_body(), name, words)

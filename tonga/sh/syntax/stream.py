@@ -11,6 +11,9 @@ from tonga.sh.syntax.words import WordParser
 DESCRIPTOR = "descriptor"
 
 _QUOTING = r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)"""
+_PLAIN_WORD = re.compile(
+    r""" (?:([^ \t\n;&|<>()'"\\$`\0#~]++)|'([^']*+)'|"([^"\\$`]*+)")(?=[ \n;&|)\0])"""
+).match
 
 
 def _unquoted(quoting: re.Match[str]) -> str:
@@ -83,6 +86,13 @@ class TokenStream(WordParser):
             raise self.unexpected("a word")
         self.take()
         return self.word
+
+    def take_plain_words(self, words: list[Word]) -> None:
+        """With no token looked at, add the words ahead that are only text: most of any script."""
+        while not self.next_alias_at and (found := _PLAIN_WORD(self.text, self.offset)):
+            form = found.lastindex or 0
+            words.append((Literal(found[form], form > 1),))
+            self.offset = self.taken_end = found.end()
 
     def unexpected(self, expected: str = "") -> ParseError:
         suffix = f" (expecting {expected})" if expected else ""
