@@ -170,8 +170,15 @@ def _member(pattern: str, index: int) -> tuple[str, int]:
         name, closer, _ = pattern[index + 2 :].partition(":]")
         if closer and name in _CLASSES:
             return _CLASSES[name], index + len(name) + 4
-    low, index = _character(pattern, index)
+    low, index = _element(pattern, index)
     if not pattern.startswith("-", index) or pattern[index + 1 : index + 2] in ("]", ""):
         return re.escape(low), index
-    high, index = _character(pattern, index + 1)
+    high, index = _element(pattern, index + 1)
     return (f"{re.escape(low)}-{re.escape(high)}" if low <= high else ""), index
+
+
+def _element(pattern: str, index: int) -> tuple[str, int]:
+    """A character in brackets. `[.c.]` and `[=c=]` are just `c`, as in the POSIX locale."""
+    if (pattern[index : index + 2], pattern[index + 3 : index + 5]) in (("[.", ".]"), ("[=", "=]")):
+        return pattern[index + 2], index + 5
+    return _character(pattern, index)

@@ -9,7 +9,9 @@ from tonga.sh.expand.arithmetic import LARGEST, SMALLEST, is_plain_number, parse
 from tonga.sh.state import Builtin, State
 from tonga.sh.syntax import escapes
 
-_DIRECTIVE = re.compile(r"%([-+ #0]*)(\*|[0-9]*)(?:\.(\*|[0-9]*))?(.?)", re.DOTALL)
+_DIRECTIVE = re.compile(
+    r"%(?:([1-9][0-9]{0,8})\$)?([-+ #0]*)(\*|[0-9]*)(?:\.(\*|[0-9]*))?(.?)", re.DOTALL
+)
 _INTEGER = r"\s*[-+]?(?:0[xX][0-9a-fA-F]+|0[0-7]*|[0-9]+)"
 _FLOAT = (
     r"(?i)\s*[-+]?(?:0x[0-9a-f]+\.?[0-9a-f]*(?:p[-+]?[0-9]+)?"
@@ -18,8 +20,8 @@ _FLOAT = (
 _STOP = r"(?s)((?:[^\\]|\\[^c])*+)\\c"
 _WIDEST = 2**31 - 1
 
-_Directive = tuple[str, str, str | None, str]
-"""Flags, width, precision and conversion."""
+_Directive = tuple[int, str, str, str | None, str]
+"""The argument's number or 0, flags, width, precision and conversion."""
 
 
 def _expand_escapes(text: str) -> tuple[str, bool]:
@@ -40,7 +42,8 @@ def _parse_format(text: str) -> list[bytes | _Directive]:
     start = 0
     for found in _DIRECTIVE.finditer(text):
         items.append(os.fsencode(escapes.unescape(text[start : found.start()], escapes.FORMAT)))
-        items.append(b"%" if found[0] == "%%" else (found[1], found[2], found[3], found[4]))
+        directive = (int(found[1] or 0), found[2], found[3], found[4], found[5])
+        items.append(b"%" if found[0] == "%%" else directive)
         start = found.end()
     items.append(os.fsencode(escapes.unescape(text[start:], escapes.FORMAT)))
     return [item for item in items if item]
@@ -49,7 +52,9 @@ def _parse_format(text: str) -> list[bytes | _Directive]:
 class _Printf:
     def __init__(self, sh: State, args: list[str]) -> None:
         self._sh = sh
-        self._args = args[::-1]
+        self._args = args
+        self._first = self._cursor = 0
+        """Where this round of the format started in the arguments, and where it is."""
         self._stopped = False
         self.output: list[bytes] = []
         self.status = 0
@@ -57,16 +62,19 @@ class _Printf:
     def format(self, items: list[bytes | _Directive]) -> None:
         """Use the format as often as the arguments need."""
         while True:
-            remaining = len(self._args)
+            furthest = self._first
             for item in items:
                 self.output.append(item if isinstance(item, bytes) else self._convert(*item))
+                furthest = max(furthest, self._cursor)
                 if self._stopped:
                     return
-            if len(self._args) in (0, remaining):
+            if furthest == self._first or furthest >= len(self._args):
                 return
+            self._first = self._cursor = furthest
 
     def _next(self) -> str:
-        return self._args.pop() if self._args else ""
+        self._cursor += 1
+        return self._args[self._cursor - 1] if self._cursor <= len(self._args) else ""
 
     def _size(self, text: str) -> int:
         size = self._integer(signed=True) if text == "*" else int(text[:20] or "0")
@@ -74,7 +82,11 @@ class _Printf:
             raise self._sh.error(f"printf: {size}: field is too wide")
         return size
 
-    def _convert(self, flags: str, width_text: str, precision_text: str | None, kind: str) -> bytes:
+    def _convert(
+        self, number: int, flags: str, width_text: str, precision_text: str | None, kind: str
+    ) -> bytes:
+        if number:
+            self._cursor = self._first + number - 1
         width = self._size(width_text) if width_text else 0
         precision = -1 if precision_text is None else self._size(precision_text)
         if width < 0:
@@ -163,8 +175,8 @@ def _plain_format(text: str) -> tuple[str, int, list[int]] | None:
     for item in _parse_format(text):
         if isinstance(item, bytes):
             template += os.fsdecode(item).replace("%", "%%")
-        elif item in (("", "", None, "s"), ("", "", None, "d")):
-            template, kinds = template + "%s", kinds + item[3]
+        elif item in ((0, "", "", None, "s"), (0, "", "", None, "d")):
+            template, kinds = template + "%s", kinds + item[4]
         else:
             return None
     return template, len(kinds), [index for index, kind in enumerate(kinds, 1) if kind == "d"]

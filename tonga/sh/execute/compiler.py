@@ -106,60 +106,29 @@ class Compiler:
         return run
 
     def _while(self, node: nodes.While) -> Run:
-        sh, pending, until = self.sh, self.sh.traps.pending, node.until
-        condition, body = self._condition(node.condition), self.compile(node.body)
+        sh, condition, body = self.sh, self._condition(node.condition), self.compile(node.body)
 
         def run() -> int:
             sh.arrive(node.place)
-            status, blamed = 0, None
-            sh.loops += 1
-            try:
-                while True:
-                    try:
-                        if (condition() == 0) is until:
-                            break
-                        if status := body():
-                            blamed = sh.blamed
-                    except LoopJump as jump:
-                        status = sh.status = 0
-                        if _leaves_loop(jump):
-                            break
-                    if pending:
-                        sh.run_traps()
-            finally:
-                sh.loops -= 1
-            if status:
-                sh.blamed = blamed
-            sh.status = status
-            return status
+            return _loop(sh, condition, node.until, body)
 
         return run
 
     def _for(self, node: nodes.For) -> Run:
-        sh, name, pending = self.sh, node.name, self.sh.traps.pending
+        sh, name, assign = self.sh, node.name, self.sh.variables.set
         words, body = self.expander.fields(node.words), self.compile(node.body)
-        assign = sh.variables.set
 
         def run() -> int:
             sh.arrive(node.place)
-            values = words()
-            status = 0
-            sh.loops += 1
-            try:
+            values = iter(words())
+
+            def advance() -> int:
                 for value in values:
                     assign(name, value)
-                    try:
-                        status = body()
-                    except LoopJump as jump:
-                        status = sh.status = 0
-                        if _leaves_loop(jump):
-                            break
-                    if pending:
-                        sh.run_traps()
-            finally:
-                sh.loops -= 1
-            sh.status = status
-            return status
+                    return 0
+                return 1
+
+            return _loop(sh, advance, False, body)
 
         return run
 
@@ -263,12 +232,31 @@ class Compiler:
         return run
 
 
-def _leaves_loop(jump: LoopJump) -> bool:
-    """Whether the innermost loop ends. Raises the jump again if it is for an outer one."""
-    levels, resumes = jump.args
-    if levels > 1:
-        raise LoopJump(levels - 1, resumes)
-    return not resumes
+def _loop(sh: State, condition: Run, until: bool, body: Run) -> int:
+    pending, status, blamed = sh.traps.pending, 0, None
+    sh.loops += 1
+    try:
+        while True:
+            try:
+                if pending:
+                    sh.run_traps()
+                if (condition() == 0) is until:
+                    break
+                if status := body():
+                    blamed = sh.blamed
+            except LoopJump as jump:
+                status = sh.status = 0
+                levels, resumes = jump.args
+                if levels > 1:
+                    raise LoopJump(levels - 1, resumes) from None
+                if not resumes:
+                    break
+    finally:
+        sh.loops -= 1
+    if status:
+        sh.blamed = blamed  # The condition that ended the loop has failed since.
+    sh.status = status
+    return status
 
 
 def _from_item(items: list[nodes.CaseItem], bodies: list[Run], start: int) -> Run:
