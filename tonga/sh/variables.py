@@ -49,8 +49,10 @@ class Variables:
         if name in self.plain:
             self.values[name] = value
             return
-        self._require_writable(name)
-        self._note(name)
+        if self.readonly:
+            self._require_writable(name)
+        if self.journal is not None or self.assigned is not None:
+            self._note(name)
         if self.exports_all:
             self.exported.add(name)
         self._store(name, value)
@@ -101,8 +103,11 @@ class Variables:
 
     def put_back(self, saved: Saved) -> None:
         for name, (value, exported, readonly) in saved.items():
-            if name in self.plain and value is not None and not exported and not readonly:
-                self.values[name] = value
+            if name in self.plain and not exported and not readonly:
+                if value is None:
+                    self.values.pop(name, None)
+                else:
+                    self.values[name] = value
                 continue
             self.plain.discard(name)
             (self.exported.add if exported else self.exported.discard)(name)
@@ -149,8 +154,8 @@ class Variables:
             self.values[name] = value
         if value is not None and name in self.exported:
             self.environment[name] = value
-        else:
-            self.environment.pop(name, None)
+        elif name in self.environment:
+            del self.environment[name]
         if name == "IFS":
             self.field_breakers, self.splits_digits = _splitting(value)
         elif name == "PATH":

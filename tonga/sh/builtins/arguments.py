@@ -50,6 +50,6 @@ def count(sh: State, command: str, text: str, least: int = 0) -> int:
 
 
 def variable_name(sh: State, command: str, text: str) -> str:
-    if not is_name(text):
+    if text not in sh.variables.plain and not is_name(text):
         raise sh.error(f"{command}: {text}: bad variable name")
     return text

@@ -46,9 +46,7 @@ def _local(sh: State, args: list[str]) -> int:
             variables.locals.setdefault(arg, (enabled, False, False))
             continue
         name, equals, value = arg.partition("=")
-        if name not in variables.plain:
-            variable_name(sh, "local", name)
-        variables.remember(name, variables.locals)
+        variables.remember(variable_name(sh, "local", name), variables.locals)
         if equals:
             variables.set(name, value)
     return 0

@@ -10,10 +10,7 @@ def _getopts(sh: State, args: list[str]) -> int:
     letters, name, words = args[0], args[1], args[2:] or sh.args
     variables = sh.variables
     # OPTIND is already past a word whose letters are still being read, as in dash.
-    index, offset = variables.option_cursor or (
-        max(count(sh, "getopts", variables.values.get("OPTIND") or "1") - 1, 0),
-        0,
-    )
+    index, offset = variables.option_cursor or (_index_from_optind(sh), 0)
     if index > len(words):
         index = offset = 0
     if not (index and 0 < offset < len(words[index - 1])):
@@ -38,6 +35,11 @@ def _getopts(sh: State, args: list[str]) -> int:
         letter = _reject(sh, letters, letter, "no argument for option", ":")
     _store(sh, name, letter, index, offset)
     return 0
+
+
+def _index_from_optind(sh: State) -> int:
+    text = sh.variables.values.get("OPTIND") or "1"
+    return 0 if text == "1" else max(count(sh, "getopts", text) - 1, 0)
 
 
 def _reject(sh: State, letters: str, letter: str, problem: str, silent_result: str) -> str:

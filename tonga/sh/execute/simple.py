@@ -84,28 +84,28 @@ class SimpleCommand:
         """`name` is the command's, if it is constant and only arguments go with it."""
         node = self.node
         if name is None:
-            is_assignment = len(node.assignments) == 1 and not node.words and not node.redirects
-            if is_assignment and not substitutes(node.assignments[0][1]):
-                return self._assignment()
-            return self.run
+            if node.words or node.redirects or any(substitutes(v) for _, v in node.assignments):
+                return self.run
+            return self._assignments()
         if name in ("break", "continue", "return") and len(node.words) == 1:
             return self._jump(name)
         return self._builtin(name) if name in self.sh.builtins else self._call(name)
 
-    def _assignment(self) -> Run:
+    def _assignments(self) -> Run:
         sh, place, in_full = self.sh, self.node.place, self.run
         options, variables = sh.options, sh.variables
         values, plain = variables.values, variables.plain
-        [(name, expand)] = self.assignments
+        assignments = self.assignments
 
         def run() -> int:
             if options.xtrace:
                 return in_full()
             sh.place = place
-            if name in plain:
-                values[name] = expand()
-            else:
-                variables.set(name, expand())
+            for name, expand in assignments:
+                if name in plain:
+                    values[name] = expand()
+                else:
+                    variables.set(name, expand())
             sh.status = 0
             return 0
 

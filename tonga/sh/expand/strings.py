@@ -39,6 +39,9 @@ class StringExpander:
     def string(self, word: Word) -> Text:
         if len(word) == 1:
             return self.part(word[0])
+        if len(word) == 2 and type(first := word[0]) is Literal:
+            prefix, rest = first.text, self.part(word[1])
+            return lambda: prefix + rest()
         return _concatenation([self.part(part) for part in word])
 
     def pattern_text(self, word: Word) -> Text:
