@@ -61,7 +61,7 @@ def stream_results(path: str) -> Iterator[Element]:
                 _check_kind(root, path)
             yield element
             root.remove(element)
-        _check_kind(parser.root, path)  # type: ignore[attr-defined]
+        _check_kind(parser.root, path)
 
 
 def _check_kind(root: Element, path: str) -> None:
@@ -70,5 +70,5 @@ def _check_kind(root: Element, path: str) -> None:
         raise UserError(f"{path}: not a tonga results file")
     if int(version) > FORMAT_VERSION:
         raise UserError(f"{path}: format version {version} is from a newer tonga: upgrade")
-    if root.getroottree().docinfo.doctype:
+    if root.getroottree().docinfo.internalDTD is not None:
         raise UserError(f"{path}: has a DOCTYPE, which no results file has")

@@ -13,7 +13,6 @@ from tonga.model import (
     PASSED,
     SKIPPED,
     Decided,
-    Entry,
     Leak,
     Result,
     Subtest,
@@ -21,9 +20,8 @@ from tonga.model import (
 )
 from tonga.run import explain, judgement
 from tonga.run.capture import Capture, Overflow
-from tonga.run.case import Case
 from tonga.run.judgement import Judgement
-from tonga.run.launch import launch
+from tonga.run.launch import launch, launch_prepared
 from tonga.run.notes import Notes
 from tonga.run.supervisor import Process, Stopped
 from tonga.run.workshop import Workshop
@@ -37,15 +35,15 @@ _LONGEST_DIAGNOSTICS = 2**22
 
 
 class Attempt:
-    def __init__(self, workshop: Workshop, entry: Entry, number: int) -> None:
+    def __init__(self, workshop: Workshop, position: int, number: int) -> None:
         self._workshop = workshop
         self._supervisor = workshop.supervisor
         self._notes = Notes()
-        self._forked = False
+        self._in_shell = False
         self._began = self._seconds = 0.0
         self._leaks: tuple[Leak, ...] = ()
-        workdir = workshop.scratch.take(entry.name, number)
-        self.case = Case(entry, workshop.suites[entry.root], workdir)
+        workdir = workshop.scratch.take(workshop.plan.entries[position].name, number)
+        self.case = workshop.case(position, workdir)
         limit = workshop.plan.policy.max_output
         self._process = Process(
             Capture(limit, self._stdout_overflow), Capture(limit, self._stderr_overflow)
@@ -64,19 +62,16 @@ class Attempt:
             remove_tree(self.case.workdir)
             raise
         finally:
-            if self._forked:
+            if self._in_shell:
                 remove_tree(self.case.private)
             self._workshop.notebook.clear()
 
     def _run_process(self) -> Judgement:
         process, supervisor = self._process, self._supervisor
         try:
-            self._forked = launch(self._workshop, self.case, process, self._notes)
+            in_time = self._start_and_wait()
         except Decided as decided:
-            self._seconds = monotonic() - self._began
-            supervisor.release(process)
-            return Judgement(decided.verdict, decided.details)
-        in_time = self._wait()
+            self._notes.verdict, in_time = (decided.verdict, decided.details), True
         self._seconds = monotonic() - self._began
         timed_out = None if in_time else self._time_out()
         if not supervisor.childless:
@@ -85,16 +80,28 @@ class Attempt:
         self._listen()
         if timed_out:
             return timed_out
+        if self._notes.verdict:
+            return Judgement(*self._notes.verdict)
         assert process.returncode is not None
         ending = Exit(process.returncode, process.stdout.kept(), process.stderr.kept())
         place = self._place() if ending.status < 0 else ""
         return judgement.by_ending(self.case, ending, self._notes, place)
 
+    def _start_and_wait(self) -> bool:
+        self._in_shell = launch(self._workshop, self.case, self._process, self._notes)
+        if not self._wait():
+            return False
+        self._listen()
+        if self._notes.program is None:
+            return True
+        launch_prepared(self._workshop, self.case, self._process, *self._notes.program)
+        return self._wait()
+
     def _wait(self) -> bool:
         """Whether it ended in time. A .cfg reports the timeout only once the test has begun."""
         while True:
             remaining = self._began + self._timeout() - monotonic()
-            seconds = min(remaining, _LISTENING_INTERVAL) if self._forked else remaining
+            seconds = min(remaining, _LISTENING_INTERVAL) if self._in_shell else remaining
             # Never zero: a worker that was held up must still see that its test has ended.
             if self._supervisor.wait(self._process, max(seconds, 0.001)):
                 return True
@@ -106,7 +113,7 @@ class Attempt:
         return self.case.settings.timeout * self._workshop.plan.policy.timeout_factor
 
     def _listen(self) -> None:
-        if self._forked:
+        if self._in_shell:
             self._workshop.notebook.read_into(self._notes)
             if self.case.test is None and self._notes.settings is not None:
                 # The test's own process meets the same bad setting, and reports it.
@@ -115,7 +122,7 @@ class Attempt:
 
     def _place(self) -> str:
         root = self.case.entry.root
-        position = self._workshop.shell(root).position.read() if self._forked else None
+        position = self._workshop.shells.position.read() if self._in_shell else None
         return explain.place(*position, root) if position else ""
 
     def _time_out(self) -> Judgement:
@@ -132,7 +139,10 @@ class Attempt:
         if are_leaks and not self._supervisor.wait_for_all(_LEAK_PATIENCE):
             from tonga.run.processes import command_line, descendants
 
-            leaked = [(p.pid, command_line(p)) for p in descendants()[:_MOST_LEAKS]]
+            leaked = [
+                (p.pid, command_line(p))
+                for p in descendants([self._supervisor.resident])[:_MOST_LEAKS]
+            ]
             self._leaks = tuple(Leak(pid, self._brief(command)) for pid, command in leaked)
         self._supervisor.end_all()
 
@@ -154,7 +164,7 @@ class Attempt:
     def _weigh(self, judged: Judgement) -> tuple[Subtest, ...]:
         case, notes = self.case, self._notes
         subtests = tuple(map(judgement.closed, notes.subtests.values()))
-        if self._forked:
+        if self._in_shell:
             judgement.heed_library(judged, notes, subtests)
             if self._workshop.notebook.lost_a_note and judged.verdict.status not in BAD:
                 judged.verdict = Verdict(ERROR, "harness", "it could not report to the harness")

@@ -1,7 +1,9 @@
 """One attempt at one test: where it lives, and how it is configured."""
 
 import os
+import sys
 from collections.abc import Mapping
+from operator import methodcaller
 
 from tonga.kinds.base import Test, Tools, missing
 from tonga.kinds.registry import find_kind
@@ -10,7 +12,10 @@ from tonga.model import ERROR, Decided, Entry, Step
 from tonga.suite.configuration import Configuration
 from tonga.suite.layout import locate
 from tonga.suite.settings import DEFAULT_SETTINGS, settings_from
-from tonga.suite.words import LineError
+from tonga.suite.words import LineError, literal_assignments
+
+_encode = methodcaller("encode", sys.getfilesystemencoding(), "surrogateescape")
+"""As os.fsencode, without a Python call for each of a test's variables."""
 
 
 class Suite:
@@ -24,11 +29,12 @@ class Suite:
 
 
 def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
-    return {os.fsencode(name): os.fsencode(value) for name, value in variables.items()}
+    return dict(zip(map(_encode, variables), map(_encode, variables.values()), strict=True))
 
 
 class Case:
-    def __init__(self, entry: Entry, suite: Suite, workdir: str) -> None:
+    def __init__(self, position: int, entry: Entry, suite: Suite, workdir: str) -> None:
+        self.position = position
         self.entry = entry
         self.suite = suite
         self.workdir = workdir
@@ -51,6 +57,13 @@ class Case:
     def _find_gold(self) -> str:
         own = _existing(self.own_gold) if "#" in self.entry.name else ""
         return own or _existing(self.location.stem + ".gold")
+
+    def configure_from_line(self) -> bool:
+        """Configure it if that takes no shell, and say whether it did. Raises Decided."""
+        line = None if self.cfg else literal_assignments(self.entry.assignments)
+        if line is not None:
+            self.configure(line)
+        return line is not None
 
     def configure(self, changes: Mapping[str, str | None]) -> None:
         """Take what its line and .cfg set, or unset. Raises Decided for a bad setting."""
@@ -80,6 +93,14 @@ class Case:
     @property
     def start_folder(self) -> str:
         return self.location.directory if self.settings.in_source else self.workdir
+
+    def enter_start_folder(self) -> str:
+        folder = self.start_folder
+        try:
+            os.chdir(folder)
+        except OSError as problem:
+            raise Decided(ERROR, "start", f"can't start in {folder}: {problem.strerror}") from None
+        return folder
 
     def folders(self) -> dict[str, str]:
         directory = self.location.directory

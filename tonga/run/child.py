@@ -1,5 +1,7 @@
-"""A test's own process, when it takes a shell: a fork of the worker."""
+"""A test's life in the embedded shell: its configuration, its early steps and its last."""
 
+import gc
+import mmap
 import os
 import time
 
@@ -7,131 +9,162 @@ from tonga.model import ERROR, SKIP_STATUS, SKIPPED, Call, Decided, Program, Scr
 from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
-from tonga.run.library import Library
+from tonga.run.library import Library, add_library_functions
 from tonga.run.steps import cannot_start, command_text, find_program
 from tonga.run.tools import StepTools
 from tonga.sh.errors import ShellExit
 from tonga.sh.position import Position
+from tonga.sh.series import SeriesShell
 from tonga.sh.shell import Shell, warm_up
 from tonga.suite.configuration import Configuration
 from tonga.suite.evaluation import apply_limits, run_test_settings
-from tonga.suite.plan import Policy
+from tonga.suite.plan import Plan
 from tonga.suite.settings import refuse_line_only
 from tonga.suite.words import LineError
 
 
-class SuiteShell:
-    """A shell that has a suite's configuration and the test library, and is only used in forks."""
+class Shells:
+    """Made in a worker, for its forks: a model shell for each suite, which tests get copies of."""
 
-    def __init__(
-        self,
-        configuration: Configuration,
-        policy: Policy,
-        notebook: notes.Notebook,
-        tools: StepTools,
-    ) -> None:
+    def __init__(self, plan: Plan, notebook: notes.Notebook, tools: StepTools) -> None:
         warm_up()
-        self._configuration = configuration
-        self._notebook = notebook
-        self._tools = tools
-        self._shell = shell = Shell(configuration.environment)
-        if configuration.shell_state:
-            shell.restore(configuration.shell_state)
-        shell.real_tools = policy.real_tools
-        self._library = Library(shell, notebook, policy.update_gold)
         self.position = Position()
-        shell.track(self.position)
+        self.notebook = notebook
+        self.tools = tools
+        self.update_gold = plan.policy.update_gold
+        self._models = {root: _model(c, plan) for root, c in plan.configurations.items()}
+        self._marked: mmap.mmap | None = None
+        gc.freeze()
 
-    def before_fork(self, step: Step | None) -> None:
-        """Work done here needn't copy the pages that it touches."""
-        self.position.clear()
-        if isinstance(step, Script):
-            self._shell.load(step.path)
+    def run_test(self, case: Case, announces: bool) -> tuple[int, bool]:
+        """Its exit status, and whether this process is spotless.
 
-    def run_test(self, case: Case, step: Step | None) -> int:
-        """The life of a test's process. Without a step, it configures the test and finds one."""
-        self._enter(case)
-        try:
-            if step is None:
-                step = self._configure_and_prepare(case)
-            return self._run_step(case, step)
-        except Decided as decided:
-            self._notebook.write(notes.VERDICT, tuple(decided.verdict), decided.details)
-            return 0
+        `announces` says that the worker doesn't yet know the test's last step.
+        """
+        test = self._enter(case)
+        test.shell.track(self.position)
+        return test.run(announces), test.shell.is_spotless()
 
     def run_beside(self, case: Case, step: Step) -> int:
-        """The life of a process that serves a test, such as its gold filter."""
-        self._shell.track(Position())
-        self._enter(case)
-        return self._shell.finish(self._in_shell(case, step))
+        """Run shell code that serves a test, such as its gold filter."""
+        return self._enter(case).run_in_shell(step)
 
-    def _enter(self, case: Case) -> None:
-        apply_limits(self._configuration)
-        self._library.case = case
-        self._tools.private = case.private
-        self._shell.enter_process()
+    def _enter(self, case: Case) -> "_Test":
+        apply_limits(case.suite.configuration)
+        # Made here rather than in the worker, so that each process starts unmarked.
+        self._marked = self._marked or mmap.mmap(-1, 1)
+        shell = SeriesShell(self._models[case.entry.root], self._marked)
+        Library(shell, case, self.notebook, self.update_gold)
         for name, value in (case.standard_variables() | dict(case.own_variables)).items():
-            self._shell.set(name, value, export=True)
+            shell.set(name, value, export=True)
+        return _Test(self, shell, case)
 
-    def _configure_and_prepare(self, case: Case) -> Step:
-        if case.test is None:
-            self._configure(case)
-        if case.kind.uses_java:
-            os.environ.clear()
-            os.environ.update(self._shell.exported())
-        step = case.last_step(self._tools)
-        self._notebook.write(notes.STEP, time.time(), command_text(step))
-        return step
 
-    def _configure(self, case: Case) -> None:
+def _model(configuration: Configuration, plan: Plan) -> Shell:
+    shell = Shell(configuration.environment)
+    if configuration.shell_state:
+        shell.restore(configuration.shell_state)
+    shell.real_tools = plan.policy.real_tools
+    add_library_functions(shell)
+    return shell
+
+
+class _Test:
+    def __init__(self, shells: Shells, shell: SeriesShell, case: Case) -> None:
+        self.shell = shell
+        self._shells = shells
+        self._case = case
+        self._note = shells.notebook.write
+
+    def run(self, announces: bool) -> int:
         try:
-            changes = run_test_settings(self._shell, case.entry, case.cfg)
+            step = self._last_step()
+            if announces:
+                self._note(notes.STEP, time.time(), command_text(step))
+            return self._start(step) if isinstance(step, Program) else self._run_script(step)
+        except Decided as decided:
+            self._note(notes.VERDICT, tuple(decided.verdict), decided.details)
+            return 0
+
+    def _last_step(self) -> Step:
+        case = self._case
+        if case.test is None:
+            self._configure()
+        if case.kind.uses_java:
+            _set_own_environment(self.shell.exported())
+        self._shells.tools.private = case.private
+        return case.last_step(self._shells.tools)
+
+    def _configure(self) -> None:
+        case = self._case
+        try:
+            changes = run_test_settings(self.shell, case.entry, case.cfg)
         except ShellExit as stop:
-            raise self._stopped_configuring(case, stop.status) from None
-        self._notebook.write(notes.SETTINGS, changes)
+            raise self._stopped_configuring(stop.status) from None
+        self._note(notes.SETTINGS, changes)
         case.configure(changes)
         try:
             refuse_line_only(changes, case.entry.assignments)
-            os.chdir(case.start_folder)
-        except (LineError, OSError) as problem:
-            raise Decided(ERROR, "config", f"{case.cfg or case.entry.place}: {problem}") from None
-        self._shell.enter_process()
+        except LineError as problem:
+            raise Decided(ERROR, "config", f"{case.cfg}: {problem}") from None
+        case.enter_start_folder()
+        self.shell.enter_process()
+        self._shells.position.clear()
 
-    def _stopped_configuring(self, case: Case, status: int) -> Decided:
+    def _stopped_configuring(self, status: int) -> Decided:
         # So that the worker can mask the secrets among what was set so far.
-        self._notebook.write(notes.SETTINGS, self._shell.assigned())
-        failure = self._shell.explain() if status else None
+        self._note(notes.SETTINGS, self.shell.assigned())
+        failure = self.shell.explain() if status else None
         if status == SKIP_STATUS:
             return Decided(SKIPPED, "skip", "its .cfg exited with status 77")
         if failure is None:
-            return Decided(ERROR, "config", f"{case.cfg}: exited before the test started")
-        return Decided(ERROR, "config", *describe(failure, case.entry.root))
+            return Decided(ERROR, "config", f"{self._case.cfg}: exited before the test started")
+        return Decided(ERROR, "config", *describe(failure, self._case.entry.root))
 
-    def _run_step(self, case: Case, step: Step) -> int:
-        if isinstance(step, Program):
-            self.position.clear()
-            environment = self._shell.exported()
-            path = find_program(step.argv[0], environment.get("PATH", os.defpath))
-            try:
-                os.execve(path, step.argv, environment)
-            except OSError as problem:
-                raise Decided(ERROR, "start", cannot_start(step.argv, problem)) from None
-        status = self._shell.finish(self._in_shell(case, step))
-        if status and (failure := self._shell.explain()):
-            self._notebook.write(notes.FAILURE, *describe(failure, case.entry.root), failure.argv)
+    def _start(self, step: Program) -> int:
+        """The worker starts it, unless it must inherit something from this process."""
+        environment = self.shell.exported()
+        if self.shell.is_spotless() and not self._case.suite.configuration.has_limits:
+            self._note(notes.PROGRAM, step.argv, environment)
+            return 0
+        path = find_program(step.argv[0], environment.get("PATH", os.defpath))
+        try:
+            os.execve(path, step.argv, environment)
+        except OSError as problem:
+            raise cannot_start(step.argv, problem) from None
+
+    def _run_script(self, step: Step) -> int:
+        status = self.run_in_shell(step)
+        if status and (failure := self.shell.explain()):
+            message, details = describe(failure, self._case.entry.root)
+            if failure.message.startswith("syntax error") or "#!/bin/bash" in failure.message:
+                raise Decided(ERROR, "syntax", message, details)
+            self._note(notes.FAILURE, message, details, failure.argv)
         return status
 
-    def _in_shell(self, case: Case, step: Step) -> int:
-        shell, entry = self._shell, case.entry
-        shell.set_options(step.options if isinstance(step, Script) else "e")
+    def run_in_shell(self, step: Step) -> int:
         try:
-            if isinstance(step, Script):
-                shell.set_arguments(step.path, step.args)
-                return shell.run_file(step.path)
-            if isinstance(step, Call | Program):
-                shell.set_arguments(case.location.path or entry.name, [])
-                return shell.call(step.argv)
-            shell.set_arguments(entry.name, step.args)
-            return shell.run_text(step.text, entry.list_path, entry.line)
+            status = self._run_step(step)
         except ShellExit as stop:
-            return stop.status
+            status = stop.status
+        return self.shell.finish(status)
+
+    def _run_step(self, step: Step) -> int:
+        shell, entry = self.shell, self._case.entry
+        shell.set_options(step.options if isinstance(step, Script) else "e")
+        if isinstance(step, Script):
+            shell.set_arguments(step.path, step.args)
+            return shell.run_file(step.path)
+        if isinstance(step, Call | Program):
+            shell.set_arguments(self._case.location.path or entry.name, [])
+            return shell.call(step.argv)
+        shell.set_arguments(entry.name, step.args)
+        return shell.run_text(step.text, entry.list_path, entry.line)
+
+
+def _set_own_environment(wanted: dict[str, str]) -> None:
+    """For a real javac, which inherits it."""
+    present = dict(os.environ)
+    for name in present.keys() - wanted.keys():
+        del os.environ[name]
+    os.environ.update(wanted.items() - present.items())

@@ -23,7 +23,8 @@ _ANSWER_SECONDS = 1
 
 
 def diagnose(workshop: Workshop, case: Case, process: Process) -> list[str]:
-    family = descendants()
+    resident = workshop.supervisor.resident
+    family = descendants([] if resident == process.pid else [resident])
     sections = [f"processes at the timeout:\n{tree(family)}"]
     for jvm in [member for member in family if _is_jvm(member)][:_MOST_JVMS]:
         sections.append(f"threads of JVM {jvm.pid}:\n{_thread_dump(workshop, case, jvm, process)}")

@@ -31,8 +31,6 @@ class Judgement:
 
 def by_ending(case: Case, ending: Exit, notes: Notes, place: str) -> Judgement:
     """The verdict that the way its process ended gives. A negative status is a signal."""
-    if notes.verdict:
-        return Judgement(*notes.verdict)
     if ending.status < 0:
         cause = f"killed by {signal_name(-ending.status)}"
         return Judgement(Verdict(FAILED, "signal", f"{place}: {cause}" if place else cause))

@@ -50,6 +50,4 @@ def _keep(job: Job, lifeline: int, keep: Sequence[int]) -> None:
     except Stopped:
         supervisor.wait(process, TEARDOWN_SECONDS if ready[0] else 0)
     finally:
-        with suppress(Stopped):
-            supervisor.end_all()
-        supervisor.end_all()
+        supervisor.close()

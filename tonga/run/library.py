@@ -2,35 +2,36 @@
 
 import os
 import time
-from typing import TYPE_CHECKING
 
 from tonga.data import data_path
 from tonga.masking import secrets_among
 from tonga.run import notes
+from tonga.run.case import Case
 from tonga.run.explain import describe
 from tonga.run.gold import Gold, unified_diff
 from tonga.run.system import private_file
 from tonga.sh.errors import ShellExit
 from tonga.sh.shell import Shell
 
-if TYPE_CHECKING:
-    from tonga.run.case import Case
-
 _LARGEST_CAPTURE = 64 * 2**20
 _DIFFS_SHOWN = 20
 
 
+def add_library_functions(shell: Shell) -> None:
+    shell.add_library(data_path("shell", "library.sh"))
+
+
 class Library:
-    """Installed in a worker's shell once. Each test's fork sets `case`."""
+    """Adds its commands to one test's shell."""
 
-    case: "Case"
-
-    def __init__(self, shell: Shell, notebook: notes.Notebook, update_gold: bool) -> None:
+    def __init__(
+        self, shell: Shell, case: Case, notebook: notes.Notebook, update_gold: bool
+    ) -> None:
+        self.case = case
         self._notebook = notebook
         self._update_gold = update_gold
         self._subtest: object = None
         self._prefix = ""
-        shell.add_library(data_path("shell", "library.sh"))
         shell.add_builtin("_tonga_complain", self._complain)
         shell.add_builtin("_tonga_skip", self._skip)
         shell.add_builtin("_tonga_capture", self._capture)

@@ -21,6 +21,8 @@ SETTINGS = "settings"
 """The variables that its line and .cfg set."""
 STEP = "step"
 """The time at which a step began, and its command."""
+PROGRAM = "program"
+"""Its last step, for the worker to start: the words and the environment."""
 VERDICT = "verdict"
 """A verdict reached before the last step, with details."""
 FAILURE = "failure"
@@ -58,6 +60,7 @@ class Notes:
     def __init__(self) -> None:
         self.settings: Mapping[str, str | None] | None = None
         self.steps: list[tuple[float, str]] = []
+        self.program: tuple[list[str], dict[str, str]] | None = None
         self.verdict: tuple[Verdict, str] | None = None
         self.failure: tuple[str, str, list[str]] | None = None
         self.complaints: list[Complaint] = []
@@ -70,6 +73,8 @@ class Notes:
             self.settings = facts[0]
         elif kind == STEP:
             self.steps.append(facts)
+        elif kind == PROGRAM:
+            self.program = facts
         elif kind == VERDICT:
             self.verdict = Verdict(*facts[0]), facts[1]
         elif kind == FAILURE:

@@ -5,7 +5,7 @@ import re
 import shlex
 import stat
 
-from tonga.model import Call, Program, Script, ShellText, Step
+from tonga.model import ERROR, Call, Decided, Program, Script, ShellText, Step
 from tonga.sh.names import NOT_PROGRAMS
 
 _PLAIN_COMMAND = re.compile(
@@ -46,5 +46,5 @@ def command_text(step: Step) -> str:
     return shlex.join(step.argv)
 
 
-def cannot_start(argv: list[str], problem: OSError) -> str:
-    return f"can't start {argv[0]}: {problem.strerror}"
+def cannot_start(argv: list[str], problem: OSError) -> Decided:
+    return Decided(ERROR, "start", f"can't start {argv[0]}: {problem.strerror}")

@@ -1,20 +1,27 @@
 """Starts processes, collects their output, and sees that none outlives its turn."""
 
 import os
+import resource
 import select
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
+from typing import NoReturn
 
 from tonga.run.capture import Capture
 from tonga.run.forking import close_all_but, live_and_exit
-from tonga.run.system import ADOPTS_ORPHANS, peak_bytes
+from tonga.run.system import ADOPTS_ORPHANS, OWN_THREADS_CHILDREN, fork_from_thread, peak_bytes
 
 GRACE = 1.0
 """Seconds between TERM and KILL."""
+_ALL = tuple(map(int, signal.valid_signals()))
+"""Naming every signal spares the C library from asking about each one."""
 _CHUNK = 2**16
 _LARGEST_PIPE = 2**20
+
+Report = Callable[[], tuple[int, float, float, int] | None]
+"""A resident's ended test: its status and CPU seconds, the resident's so far, and peak bytes."""
 
 
 class Stopped(Exception):
@@ -40,6 +47,10 @@ class Supervisor:
         self.cpu_seconds = 0.0
         self.peak_bytes = 0
         self.childless = True
+        """Whether nothing is left, apart from a resident that is between tests."""
+        self.resident = 0
+        self._residents_cpu = 0.0
+        self._report: Report | None = None
         self._stop = stop
         self._running: dict[int, Process] = {}
         self._streams: dict[int, Capture] = {}
@@ -56,16 +67,22 @@ class Supervisor:
         self, process: Process, path: str, argv: list[str], environment: Mapping[bytes, bytes]
     ) -> None:
         """Start a program in a new session. Raises OSError if it can't start."""
-        _, out, _, err = process.pipes or self._open_pipes(process)
+        _, out, _, err = self.pipes_of(process)
         actions = [(os.POSIX_SPAWN_DUP2, out, 1), (os.POSIX_SPAWN_DUP2, err, 2)]
         pid = os.posix_spawn(
-            path, argv, environment, file_actions=actions, setsid=True, setsigmask=()
+            path,
+            argv,
+            environment,
+            file_actions=actions,
+            setsid=True,
+            setsigmask=(),
+            setsigdef=_ALL,
         )
         self.watch(process, pid)
 
     def fork(self, process: Process, main: Callable[[], int], stdin: int | None = None) -> None:
         """Run a function in a fork, in a new session."""
-        _, out, _, err = process.pipes or self._open_pipes(process)
+        _, out, _, err = self.pipes_of(process)
         pid = os.fork()
         if pid == 0:
             if stdin is not None:
@@ -76,7 +93,27 @@ class Supervisor:
             live_and_exit(lambda: as_fresh_process(main))
         self.watch(process, pid)
 
-    def _open_pipes(self, process: Process) -> tuple[int, ...]:
+    def fork_resident(self, main: Callable[[], int]) -> None:
+        """Start the one child that may outlive a test. Only `lend_resident` makes it a test's."""
+
+        def child() -> NoReturn:
+            close_all_but(())
+            live_and_exit(lambda: as_fresh_process(main))
+
+        self.resident, self._residents_cpu = fork_from_thread(child), 0.0
+
+    def has_resident(self) -> bool:
+        self._reap_resident()
+        return bool(self.resident)
+
+    def lend_resident(self, process: Process, report: Report) -> None:
+        """Make the resident a test's process, until it ends or `report` has an answer."""
+        self.watch(process, self.resident)
+        self._report = report
+
+    def pipes_of(self, process: Process) -> tuple[int, ...]:
+        if process.pipes:
+            return process.pipes
         # The write ends stay open here too: it is the process that is awaited, not its pipes.
         process.pipes = pipes = os.pipe() + os.pipe()
         for fd, capture in ((pipes[0], process.stdout), (pipes[2], process.stderr)):
@@ -85,7 +122,7 @@ class Supervisor:
         return pipes
 
     def watch(self, process: Process, pid: int) -> None:
-        process.pid = pid
+        process.pid, process.returncode = pid, None
         self._running[pid] = process
         self.childless = False
 
@@ -117,18 +154,37 @@ class Supervisor:
                 self._streams[fd].add(os.read(fd, _CHUNK))
 
     def _reap(self) -> None:
+        # The resident first, since its children become this process's when it ends.
+        self._reap_resident()
         while True:
             try:
-                pid, status, usage = os.wait4(-1, os.WNOHANG)
+                pid, status, usage = os.wait4(-1, os.WNOHANG | OWN_THREADS_CHILDREN)
             except ChildProcessError:
-                self.childless = True
+                self.childless = self._report is None
                 return
             if not pid:
                 return
-            self.cpu_seconds += usage.ru_utime + usage.ru_stime
-            self.peak_bytes = max(self.peak_bytes, peak_bytes(usage.ru_maxrss))
-            if process := self._running.pop(pid, None):
-                process.returncode = os.waitstatus_to_exitcode(status)
+            self._ended(pid, status, usage)
+
+    def _reap_resident(self) -> None:
+        if self._report and (report := self._report()):
+            status, cpu, self._residents_cpu, peak = report
+            self._account(self.resident, status, cpu, peak)
+            self._report = None
+        elif self.resident and (ending := os.wait4(self.resident, os.WNOHANG))[0]:
+            self._ended(*ending)
+
+    def _ended(self, pid: int, status: int, usage: "resource.struct_rusage") -> None:
+        cpu = usage.ru_utime + usage.ru_stime
+        if pid == self.resident:
+            cpu, self.resident, self._report = max(0.0, cpu - self._residents_cpu), 0, None
+        self._account(pid, os.waitstatus_to_exitcode(status), cpu, peak_bytes(usage.ru_maxrss))
+
+    def _account(self, pid: int, returncode: int, cpu: float, peak: int) -> None:
+        self.cpu_seconds += cpu
+        self.peak_bytes = max(self.peak_bytes, peak)
+        if process := self._running.pop(pid, None):
+            process.returncode = returncode
 
     def drain(self) -> None:
         """Collect what is waiting in the pipes."""
@@ -152,10 +208,21 @@ class Supervisor:
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
 
+    def close(self) -> None:
+        """End everything, even if the run is stopped meanwhile."""
+        with suppress(Stopped):
+            self.end_all()
+        self.end_all()
+        if self.has_resident():
+            os.kill(self.resident, signal.SIGKILL)
+            os.waitpid(self.resident, 0)
+
     def end_all(self, grace: float = GRACE) -> None:
         """TERM, a short grace, then KILL until none is left, however fast they fork."""
         if self.childless:
             return
+        # The resident shares a process group with what its tests leave, so it goes too.
+        self._report = (lambda: None) if self.resident else None
         from tonga.run.processes import KILL_PATIENCE, descendants, signal_all
 
         signal_all(descendants(), signal.SIGTERM, signal.SIGCONT)

@@ -2,12 +2,48 @@
 
 import os
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from typing import NoReturn
 
 ADOPTS_ORPHANS = sys.platform == "linux"
 """Elsewhere, only a test's process group is cleaned up, and leaks go unrecorded."""
 
+CAN_KEEP_A_CHILD = sys.platform == "linux"
+"""Whether a child can be kept out of the way of "has every child ended?"."""
+
+OWN_THREADS_CHILDREN = 0x20000000 if CAN_KEEP_A_CHILD else 0
+"""__WNOTHREAD, a flag for waiting. Orphans become children of the main thread."""
+
 _PR_SET_CHILD_SUBREAPER = 36
+_STACK_BYTES = 64 * 2**20
+
+
+def fork_from_thread(child: Callable[[], NoReturn]) -> int:
+    """Fork from a thread that then only waits, so that OWN_THREADS_CHILDREN skips the child."""
+    import threading
+    from queue import SimpleQueue
+
+    outcome: SimpleQueue[int | OSError] = SimpleQueue()
+
+    def parent() -> None:
+        try:
+            pid = os.fork() or child()
+        except OSError as problem:
+            outcome.put(problem)
+            return
+        outcome.put(pid)
+        with suppress(ChildProcessError):
+            os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+
+    # The child lives on this stack.
+    threading.stack_size(_STACK_BYTES)
+    threading.Thread(target=parent, daemon=True).start()
+    pid = outcome.get()
+    if isinstance(pid, OSError):
+        raise pid
+    return pid
 
 
 def adopt_orphans() -> None:

@@ -57,9 +57,7 @@ class Worker:
 
             self._fault(f"internal error; please report it\n{traceback.format_exc()}")
         finally:
-            with suppress(Stopped):
-                self._workshop.supervisor.end_all()
-            self._workshop.supervisor.end_all()
+            self._workshop.supervisor.close()
             self._workshop.scratch.close()
 
     def _run_tests(self) -> None:
@@ -97,7 +95,7 @@ class Worker:
         while True:
             tries += 1
             self._attempts += 1
-            attempt = Attempt(self._workshop, entry, self._attempts)
+            attempt = Attempt(self._workshop, position, self._attempts)
             if self._plan.policy.trace:
                 self._trace(time.time(), f"{entry.name}: attempt {self._attempts} starts")
             result = attempt.run()

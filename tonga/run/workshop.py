@@ -1,19 +1,22 @@
 """What one worker keeps from test to test."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from tonga.model import Step
+from tonga.model import Decided, Step
 from tonga.run.capture import Capture
 from tonga.run.case import Case, Suite
-from tonga.run.notes import Notebook
+from tonga.run.notes import VERDICT, Notebook
 from tonga.run.scratch import Scratch
 from tonga.run.supervisor import Process, Supervisor
 from tonga.run.tools import StepTools
 from tonga.suite.plan import Plan
 
 if TYPE_CHECKING:
-    from tonga.run.child import SuiteShell
+    from tonga.run.child import Shells
+    from tonga.run.resident import Resident
 
 Tracer = Callable[[float, str], None]
 
@@ -27,25 +30,49 @@ class Workshop:
         self.notebook = Notebook(plan.folder)
         self.tools = StepTools(plan.folder, compile_server, self.notebook)
         self.suites = {root: Suite(c) for root, c in plan.configurations.items()}
-        self._shells: dict[str, SuiteShell] = {}
 
-    def shell(self, root: str) -> "SuiteShell":
+    def case(self, position: int, workdir: str) -> Case:
+        entry = self.plan.entries[position]
+        return Case(position, entry, self.suites[entry.root], workdir)
+
+    @cached_property
+    def shells(self) -> "Shells":
         """Made when first needed: a run of plain commands never loads the shell."""
-        if root not in self._shells:
-            from tonga.run.child import SuiteShell
+        from tonga.run.child import Shells
 
-            configuration = self.plan.configurations[root]
-            policy = self.plan.policy
-            self._shells[root] = SuiteShell(configuration, policy, self.notebook, self.tools)
-        return self._shells[root]
+        return Shells(self.plan, self.notebook, self.tools)
+
+    @cached_property
+    def _resident(self) -> "Resident":
+        from tonga.run.resident import Resident
+
+        return Resident(self.supervisor, self._run_in_shell)
+
+    def start_in_shell(self, process: Process, case: Case, announces: bool) -> None:
+        self.shells.position.clear()
+        self._resident.start(process, (case.position, case.workdir, announces))
+
+    def _run_in_shell(self, order: tuple[int, str, bool]) -> tuple[int, bool]:
+        """In the shell's process."""
+        position, workdir, announces = order
+        case = self.case(position, workdir)
+        try:
+            case.configure_from_line()
+            case.enter_start_folder()
+        except Decided as decided:
+            self.notebook.write(VERDICT, tuple(decided.verdict), decided.details)
+            return 0, True
+        return self.shells.run_test(case, announces)
 
     def run_beside(
         self, case: Case, step: Step, seconds: float, limit: int, stdin: int | None = None
     ) -> Process:
         """Run shell code with a test's variables. If it runs out of time, it has no returncode."""
-        shell = self.shell(case.entry.root)
+        shells = self.shells
+        with suppress(Decided):
+            case.enter_start_folder()
         process = Process(Capture(limit), Capture(self.plan.policy.max_output))
-        self.supervisor.fork(process, lambda: shell.run_beside(case, step), stdin)
+        self.supervisor.fork(process, lambda: shells.run_beside(case, step), stdin)
         return self.finish(process, seconds)
 
     def finish(self, process: Process, seconds: float) -> Process:

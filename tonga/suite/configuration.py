@@ -20,6 +20,11 @@ class Configuration(NamedTuple):
     limits: tuple[tuple[int, tuple[int, int]], ...] = ()
     """The resource limits that it changed."""
 
+    @property
+    def has_limits(self) -> bool:
+        """Whether tests inherit more from it than variables."""
+        return bool(self.limits) or self.umask is not None
+
     def settings(self) -> dict[str, str]:
         """The variables that may steer a test: of the caller's, very few."""
         inherited = {n: self.environment[n] for n in _READ_FROM_CALLER if n in self.environment}
