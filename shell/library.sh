@@ -64,6 +64,30 @@ assert_gold() {
     _tonga_gold "$1" "$2"
 }
 
+# Prints a port that is free, and that no other caller in this run is given.
+free_port() {
+    _tonga_free_port
+}
+
+# The wait_ functions fail at once if the last job started with &, or the only daemon, has died.
+wait_until() {
+    [ $# -gt 0 ] || _tonga_misuse 'wait_until COMMAND...' "$#"
+    until _tonga_call "$@"; do _tonga_pause "$@" || return; done
+}
+
+wait_for_port() {
+    [ $# -ne 1 ] || set -- "${FIXTURE_HOST:-127.0.0.1}" "$1"
+    case $#:${2-} in 2:*[!0-9]* | 2: | [!2]*) _tonga_misuse 'wait_for_port [HOST] PORT' "$#" ;; esac
+    until _tonga_is_listening "$1" "$2"; do _tonga_pause "port $2" || return; done
+}
+
+# Waits for a line that matches an extended regular expression: in a fixture's own output, or a file.
+wait_for_log() {
+    [ $# -ne 1 ] || set -- "${FIXTURE_LOG-}" "$1"
+    [ $# -eq 2 ] && [ -n "$1" ] || _tonga_misuse 'wait_for_log [FILE] PATTERN' "$#"
+    until grep -E -q -s -e "$2" -- "$1"; do _tonga_pause "'$2'" || return; done
+}
+
 _tonga_run_rest() {
     shift
     _tonga_capture "$@"

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from tonga.model import Result
+
 
 class Rendered(NamedTuple):
     """A result in the forms that its readers need. Workers make these, in parallel."""
@@ -20,11 +22,19 @@ class Finished(NamedTuple):
     final: bool
     """Whether this is the test's result, rather than one of its other attempts."""
     status: str
-    flaky: bool
     seconds: float
     attributes: bytes
     body: bytes
     display: str
+
+
+class FixtureEnded(NamedTuple):
+    name: str
+    test: str
+    """The test that it served, if it has SCOPE=test."""
+    start_seconds: float
+    result: Result
+    """Its log is the result's stdout, and its exports are the variables."""
 
 
 class Traced(NamedTuple):
@@ -41,4 +51,4 @@ class Fault(NamedTuple):
     text: str
 
 
-Event = Finished | Traced | Fault
+Event = Finished | FixtureEnded | Traced | Fault

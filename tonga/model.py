@@ -18,6 +18,7 @@ BY_EXIT_STATUS = {0: PASSED, SKIP_STATUS: SKIPPED, 99: ERROR}
 
 WORK_FOLDER = "work"
 LOG_FOLDER = "logs"
+PORT_FOLDER = "ports"
 CACHE_FOLDER = "cache"
 RESULTS_MARKER = ".tonga"
 """The file that makes a folder a results folder."""

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- One test on the page. -->
+<!-- One test or fixture on the page. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:str="http://exslt.org/strings" exclude-result-prefixes="str">
 
@@ -29,6 +29,7 @@
     <em><xsl:value-of select="translate(@status, '-', ' ')"/></em>
     <b><xsl:value-of select="@name"/></b>
     <xsl:if test="@quarantined = 'true'"><mark>quarantine</mark></xsl:if>
+    <xsl:if test="@test"><mark>for <xsl:value-of select="@test"/></mark></xsl:if>
     <xsl:if test="@bug"><mark>bug <xsl:value-of select="@bug"/></mark></xsl:if>
     <xsl:if test="leak"><mark>leak</mark></xsl:if>
     <xsl:if test="message"><q><xsl:value-of select="substring(message, 1, 200)"/></q></xsl:if>
@@ -47,13 +48,17 @@
       <xsl:apply-templates select="subtest"/>
     </xsl:if>
     <xsl:apply-templates select="diff"/>
-    <xsl:apply-templates select="stdout | stderr"/>
+    <xsl:apply-templates select="stdout | stderr | log"/>
     <xsl:apply-templates select="command"/>
     <xsl:apply-templates select="rerun"/>
     <dl>
       <xsl:for-each select="@type | @keywords[. != ''] | @reason | @exit-status | @quarantine-reason | @folder">
         <dt><xsl:value-of select="translate(name(), '-', ' ')"/></dt>
         <dd><xsl:value-of select="."/></dd>
+      </xsl:for-each>
+      <xsl:for-each select="@start-time">
+        <dt>started in</dt>
+        <dd><xsl:value-of select="format-number(., '#,##0.000')"/> s</dd>
       </xsl:for-each>
       <xsl:if test="@cpu">
         <dt>used</dt>
@@ -71,7 +76,7 @@
 
   <xsl:template match="diagnostics"><pre><xsl:value-of select="."/></pre></xsl:template>
 
-  <xsl:template match="stdout | stderr | command | rerun">
+  <xsl:template match="stdout | stderr | log | command | rerun">
     <h3>
       <xsl:value-of select="name()"/>
       <xsl:if test="@log">

@@ -41,6 +41,10 @@
           </xsl:if>
           <xsl:apply-templates select="environment"/>
           <xsl:call-template name="group">
+            <xsl:with-param name="title" select="'Fixtures'"/>
+            <xsl:with-param name="tests" select="fixture"/>
+          </xsl:call-template>
+          <xsl:call-template name="group">
             <xsl:with-param name="title" select="'Flaky'"/>
             <xsl:with-param name="tests" select="test[@status='passed' and @flaky='true']"/>
           </xsl:call-template>

@@ -27,6 +27,8 @@ def test_init_lists_the_tests_that_are_there_and_overwrites_nothing(suite):
 def test_the_demo_passes_and_shows_each_type(suite):
     require("javac")
     require("git")
+    require("curl")
+    require("/usr/sbin/slapd")
     before = set((PROJECT / "testlists").rglob("*"))
     run = suite.run(PROJECT / "testlists")
     assert set(run.statuses.values()) == {"passed"}, run

@@ -51,7 +51,9 @@ def test_no_two_tests_see_the_same_process_id(suite):
 
 def test_a_program_inherits_what_its_cfg_did(suite):
     show = "import os; print(os.umask(0), os.environ['X'], os.getcwd())"
-    suite.write({"all.testlist": "plain python\nmasked python\n", "plain.py": show, "masked.py": show})
+    suite.write(
+        {"all.testlist": "plain python\nmasked python\n", "plain.py": show, "masked.py": show}
+    )
     run = suite.write({"plain.cfg": "X=1\nCWD=source", "masked.cfg": "X=2\numask 7"}).run(umask=2)
     assert run.text("plain", "stdout") == f"2 1 {suite.root}\n"
     assert run.text("masked", "stdout").startswith("7 2 ")

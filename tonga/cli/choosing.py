@@ -15,6 +15,7 @@ from tonga.suite.words import LineError
 
 if TYPE_CHECKING:
     from tonga.results.earlier import Earlier
+    from tonga.suite.fixtures import Fixture
 
 _WARNINGS_SHOWN = 50
 
@@ -26,6 +27,7 @@ class Choice(NamedTuple):
     """Excluded tests too."""
     excluded: dict[str, Problem]
     quarantined: dict[str, Problem]
+    fixtures: dict[str, tuple["Fixture", ...]]
 
 
 def read_timings(request: Request) -> dict[str, float]:
@@ -45,6 +47,7 @@ def choose(
         raise UserError(f"-D {problem}") from None
     lists = list(request.lists) or default_lists()
     catalogue = load(lists, EXTENSIONS, services.configure)
+    fixtures = _fixtures(catalogue)
     excluded = _problems(request.exclude, catalogue)
     quarantined = _problems(request.quarantine, catalogue)
     _show(catalogue.warnings)
@@ -54,7 +57,16 @@ def choose(
         entries = shard(entries, number, count, _by_own_name(entries, times))
     if earlier:
         entries = _unsettled(entries, request, earlier)
-    return Choice(lists, catalogue, entries, excluded, quarantined)
+    return Choice(lists, catalogue, entries, excluded, quarantined, fixtures)
+
+
+def _fixtures(catalogue: Catalogue) -> dict[str, tuple["Fixture", ...]]:
+    entries = [entry for entry in catalogue.entries.values() if "FIXTURES=" in entry.assignments]
+    if not entries:
+        return {}
+    from tonga.suite.fixtures import fixtures_of
+
+    return fixtures_of(entries)
 
 
 def _problems(paths: tuple[str, ...], catalogue: Catalogue) -> dict[str, Problem]:

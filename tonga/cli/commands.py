@@ -110,6 +110,16 @@ def init(folder: str) -> None:
     say(visible(start_suite(folder)))
 
 
+@tonga.command()
+@click.argument("name")
+@options.define_option
+def fixture(name: str, define: tuple[str, ...]) -> int:
+    """Start a fixture, print its variables, and hold it until Ctrl-C."""
+    from tonga.cli.holding import hold_fixture
+
+    return hold_fixture(name, Request(define=define))
+
+
 @tonga.command(add_help_option=False)
 def sh() -> None:
     """Run the embedded shell, called as sh is."""

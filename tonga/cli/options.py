@@ -43,6 +43,15 @@ def factor(context: click.Context, option: click.Parameter, value: float | None)
     return value
 
 
+define_option = click.option(
+    "-D",
+    "--define",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_defines,
+    help="Set a variable, overriding tonga.sh.",
+)
+
 _SELECTION = [
     click.argument("lists", nargs=-1, metavar="[LIST]..."),
     click.option(
@@ -72,14 +81,7 @@ _SELECTION = [
         metavar="FILE",
         help="Run the tests in such a file, but don't let them fail the run.",
     ),
-    click.option(
-        "-D",
-        "--define",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=_defines,
-        help="Set a variable, overriding tonga.sh.",
-    ),
+    define_option,
     click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
     click.option("--timings", metavar="RESULTS", help="Balance the shards by an earlier run."),
     click.option("--failed", is_flag=True, help="What failed or didn't run in the last run."),

@@ -8,8 +8,8 @@ from time import monotonic
 from tonga.cli.display import Display
 from tonga.cli.progress import Progress
 from tonga.cli.streams import complain, say
-from tonga.events import Event, Finished, Rendered, Traced
-from tonga.model import BAD, Entry, Result
+from tonga.events import Event, Finished, FixtureEnded, Rendered, Traced
+from tonga.model import BAD, FAILED, Entry, Result
 from tonga.results import render
 from tonga.results.journal import Journal
 from tonga.results.text import one_line
@@ -90,6 +90,12 @@ class Recorder:
             if isinstance(event, Finished):
                 self._record(event)
                 shown.append(event.display)
+            elif isinstance(event, FixtureEnded):
+                self._journal.add_fixture(render.fixture(*event))
+                if event.result.verdict.status == FAILED:
+                    shown.append(
+                        one_line(f"fixture {event.name}: {event.result.verdict.message}") + "\n"
+                    )
             elif isinstance(event, Traced):
                 self._trace.add(event.text, event.actor, event.time)
             else:

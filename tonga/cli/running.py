@@ -21,7 +21,7 @@ from tonga.results.text import one_line
 from tonga.run.dispatcher import Dispatcher
 from tonga.run.explain import signal_name
 from tonga.run.interrupts import Interrupted, Interrupts
-from tonga.run.schedule import Schedule, starting_order
+from tonga.run.schedule import starting_order
 from tonga.run.services import Services
 from tonga.run.system import usable_cpus
 from tonga.suite.plan import Plan, Policy
@@ -33,6 +33,19 @@ def run_tests(request: Request) -> int:
     except Interrupted as stop:
         say(f"stopped by {signal_name(stop.number)} before any test ran\n")
         return status.STOPPED_BY_SIGNAL + stop.number
+
+
+def policy_of(request: Request) -> Policy:
+    return Policy(
+        request.jobs or usable_cpus(),
+        request.repeat or 1,
+        request.timeout_factor or 1.0,
+        request.fail_fast,
+        request.update_gold,
+        request.real_tools,
+        request.max_output or DEFAULT_MAX_OUTPUT,
+        request.trace,
+    )
 
 
 class _Run:
@@ -79,21 +92,17 @@ class _Run:
         return choice
 
     def _plan(self, choice: Choice) -> Plan:
-        request = self._request
-        policy = Policy(
-            request.jobs or usable_cpus(),
-            request.repeat or 1,
-            request.timeout_factor or 1.0,
-            request.fail_fast,
-            request.update_gold,
-            request.real_tools,
-            request.max_output or DEFAULT_MAX_OUTPUT,
-            request.trace,
-        )
+        policy = policy_of(self._request)
         entries = [entry for entry in choice.entries if entry.name not in choice.excluded]
         configurations = choice.catalogue.configurations
+        fixtures = {e.name: choice.fixtures[e.name] for e in entries if e.name in choice.fixtures}
         return Plan(
-            entries, configurations, frozenset(choice.quarantined), policy, self._folder.path
+            entries,
+            configurations,
+            fixtures,
+            frozenset(choice.quarantined),
+            policy,
+            self._folder.path,
         )
 
     def _execute(self, choice: Choice) -> list[str]:
@@ -113,7 +122,7 @@ class _Run:
             self._trace.save_to(self._folder.file(TRACE))
             recorder = Recorder(plan.entries, journal, numbers, progress, self._trace, self._began)
             try:
-                dispatcher.run(Schedule(plan.entries, order), recorder)
+                dispatcher.run(order, recorder)
             finally:
                 progress.clear()
             journal.flush(monotonic() - self._began)

@@ -31,6 +31,7 @@ def read_earlier(path: str) -> Earlier:
             earlier.lists.extend(child.text or "" for child in element.iterfind("list"))
             options = element.iterfind("option")
             earlier.options.extend((o.get("name", ""), o.text or "") for o in options)
+        if element.tag != "test":
             continue
         name = element.get("name", "")
         try:
@@ -53,6 +54,8 @@ def carry_over(
     """
     numbers = {}
     for test in stream_results(path):
+        if test.tag == "fixture":
+            journal.add_fixture(etree.tostring(test, encoding="utf-8", with_tail=False))
         if test.tag != "test":
             continue
         name = test.get("name", "")

@@ -6,7 +6,7 @@ import os
 import time
 from contextlib import suppress
 
-from tonga.model import LOG_FOLDER, RESULTS_MARKER, WORK_FOLDER, UserError
+from tonga.model import LOG_FOLDER, PORT_FOLDER, RESULTS_MARKER, WORK_FOLDER, UserError
 from tonga.results.journal import Summary, compose
 from tonga.trees import remove_tree
 
@@ -101,6 +101,7 @@ class ResultsFolder:
         finally:
             remove_tree(partial)
         os.unlink(self.file(JOURNAL))
+        remove_tree(self.file(PORT_FOLDER))
         with suppress(OSError):
             os.rmdir(self.file(WORK_FOLDER))
         return summary

@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 _MAGIC = b"tonga journal %d" % FORMAT_VERSION
 _GAP = b"\x1f"
 _END = b"\x1e\n"
-_RUN, _TEST, _ATTEMPT, _RESULT, _CLOCK = b"R", b"T", b"A", b"F", b"C"
+_RUN, _TEST, _ATTEMPT, _RESULT, _CLOCK, _FIXTURE = b"R", b"T", b"A", b"F", b"C", b"X"
 _NOT_RUN = b'status="not-run" time="0"'
 
 
@@ -49,6 +49,9 @@ class Journal:
 
     def add_attempt(self, number: int, final: bool, attributes: bytes, body: bytes) -> None:
         self._write(_RESULT if final else _ATTEMPT, b"%d" % number, attributes, body)
+
+    def add_fixture(self, element: bytes) -> None:
+        self._write(_FIXTURE, element)
 
     def _write(self, *fields: bytes) -> None:
         self._file.write(_GAP.join(fields) + _END)
@@ -84,6 +87,7 @@ class _Index:
         self.run = self.head = b""
         self.seconds = b"0"
         self._tests = array("q")
+        self._fixtures: list[tuple[int, int]] = []
         self._attempts: dict[int, list[tuple[int, int]]] = {}
         records = _records(file)
         if next(records, (0, b""))[1] != _MAGIC:
@@ -104,12 +108,17 @@ class _Index:
                 self._attempts.setdefault(number, []).append(span)
         elif kind == _CLOCK:
             self.seconds = record[2:]
+        elif kind == _FIXTURE:
+            self._fixtures.append((offset + 2, len(record) - 2))
         elif kind == _RUN:
             _, self.run, self.head = record.split(_GAP)
 
     @property
     def complete(self) -> bool:
         return all(self._tests[3::4])
+
+    def fixtures(self) -> Iterator[bytes]:
+        return (os.pread(self._fd, size, at) for at, size in self._fixtures)
 
     def tests(self) -> Iterator[tuple[bytes, bytes, Iterable[bytes]]]:
         """Each test's identity, its result or nothing, and its other attempts."""
@@ -130,6 +139,7 @@ def compose(journal_path: str, out: BinaryIO) -> Summary:
             b'<results version="%d" %s time="%s" complete="%s">\n%s'
             % (FORMAT_VERSION, index.run, index.seconds, complete, index.head)
         )
+        out.writelines(b"  %s\n" % fixture for fixture in index.fixtures())
         summary = _write_tests(index, out)
     counts = "".join(f' {status}="{summary.counts[status]}"' for status in STATUSES)
     out.write(f'  <summary total="{summary.counts.total()}"{counts}/>\n</results>\n'.encode())

@@ -100,3 +100,18 @@ def _subtest(subtest: Subtest) -> str:
     inside = element("message", message) + element("diagnostics", details)
     start = f'subtest name="{attribute(name)}" status="{status}" time="{seconds:.4f}"'
     return f"<{start}>{inside}</subtest>"
+
+
+def fixture(name: str, test: str, start_seconds: float, result: Result) -> bytes:
+    start = attributes({"name": name, "test": test, "start-time": f"{start_seconds:.4f}"})
+    parts = [
+        element("message", result.verdict.message),
+        variables(result.variables),
+        _output("log", result.stdout),
+        element("diagnostics", result.diagnostics),
+    ]
+    return b"<fixture%s %s>%s</fixture>" % (
+        start.encode(),
+        outcome(result),
+        "".join(parts).encode(),
+    )

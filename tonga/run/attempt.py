@@ -35,7 +35,9 @@ _LONGEST_DIAGNOSTICS = 2**22
 
 
 class Attempt:
-    def __init__(self, workshop: Workshop, position: int, number: int) -> None:
+    def __init__(
+        self, workshop: Workshop, position: int, number: int, exports: dict[str, str]
+    ) -> None:
         self._workshop = workshop
         self._supervisor = workshop.supervisor
         self._notes = Notes()
@@ -43,7 +45,7 @@ class Attempt:
         self._began = self._seconds = 0.0
         self._leaks: tuple[Leak, ...] = ()
         workdir = workshop.scratch.take(workshop.plan.entries[position].name, number)
-        self.case = workshop.case(position, workdir)
+        self.case = workshop.case(position, workdir, exports)
         limit = workshop.plan.policy.max_output
         self._process = Process(
             Capture(limit, self._stdout_overflow), Capture(limit, self._stderr_overflow)

@@ -14,8 +14,6 @@ LOG_FACTOR = 256
 class Capture:
     """Holds a stream in memory up to a limit, and hands more to an Overflow."""
 
-    __slots__ = ("_chunks", "_limit", "_make_overflow", "overflow", "size")
-
     def __init__(self, limit: int, make_overflow: Callable[[], "Overflow"] | None = None) -> None:
         self._chunks: list[bytes] = []
         self._limit = limit
@@ -58,7 +56,7 @@ class Overflow:
     def __init__(self, limit: int, mask: Mask, folder: str, log: str, whole_limit: int) -> None:
         self._half = limit // 2
         self._log_limit = max(limit, 2**16) * LOG_FACTOR
-        self._mask = mask
+        self.mask = mask
         self._log_name = log
         os.makedirs(os.path.dirname(f"{folder}/{log}"), exist_ok=True)
         self._log = open(f"{folder}/{log}", "wb")  # noqa: SIM115 - open until close()
@@ -71,9 +69,9 @@ class Overflow:
         if self._whole and self._whole.tell() <= self._whole_limit:
             self._whole.write(chunk)
         data = self._unmasked + chunk
-        cut = self._mask.safe_cut(data)
+        cut = self.mask.safe_cut(data)
         self._unmasked = data[cut:]
-        self._keep(self._mask.data(data[:cut]))
+        self._keep(self.mask.data(data[:cut]))
 
     def _keep(self, data: bytes) -> None:
         if self._size < self._log_limit:
@@ -87,7 +85,7 @@ class Overflow:
         left_out = self._size - len(self._head) - len(self._tail)
         note = f"\n[... {left_out:,} bytes left out; see {self._log_name} ...]\n"
         gap = os.fsencode(note) if left_out else b""
-        return self._head + gap + self._tail + self._mask.data(self._unmasked)
+        return self._head + gap + self._tail + self.mask.data(self._unmasked)
 
     def whole(self) -> bytes | None:
         if not self._whole or self._whole.tell() > self._whole_limit:
@@ -97,7 +95,7 @@ class Overflow:
 
     def close(self) -> str:
         """Finish the log, and return its name."""
-        self._keep(self._mask.data(self._unmasked))
+        self._keep(self.mask.data(self._unmasked))
         self._unmasked = b""
         with self._log:
             if self._size > self._log_limit:

@@ -21,11 +21,16 @@ _encode = methodcaller("encode", sys.getfilesystemencoding(), "surrogateescape")
 class Suite:
     """What a worker derives once from a suite's configuration."""
 
-    def __init__(self, configuration: Configuration) -> None:
+    def __init__(self, configuration: Configuration, exports: dict[str, str] | None = None) -> None:
         self.configuration = configuration
-        self.variables = configuration.settings()
-        self.mask = Mask(configuration.secrets())
-        self.environment = encoded(configuration.environment)
+        self.exports = exports or {}
+        """Those of a test's fixtures."""
+        self.variables = configuration.settings() | self.exports
+        self.mask = Mask(configuration.secrets() | secrets_among(self.exports))
+        self.environment = encoded(configuration.environment | self.exports)
+
+    def with_exports(self, exports: dict[str, str]) -> "Suite":
+        return Suite(self.configuration, exports) if exports else self
 
 
 def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
@@ -33,6 +38,8 @@ def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
 
 
 class Case:
+    STANDARD_NAMES = ("WORKDIR", "TESTDIR", "TESTNAME")
+
     def __init__(self, position: int, entry: Entry, suite: Suite, workdir: str) -> None:
         self.position = position
         self.entry = entry
@@ -71,13 +78,16 @@ class Case:
         variables = self.suite.variables | own
         for name in changes.keys() - own.keys():
             variables.pop(name, None)
-        self.mask = self.suite.mask.plus(secrets_among(own))
+        self.learn_secrets(own)
         path, directory, _, is_folder = self.location
         self.test = Test(self.entry, path, directory, is_folder, self.private, variables)
         try:
             self.settings = settings_from(variables)
         except LineError as problem:
             raise Decided(ERROR, "config", f"{self.cfg or self.entry.place}: {problem}") from None
+
+    def learn_secrets(self, variables: Mapping[str, str]) -> None:
+        self.mask = self.mask.plus(secrets_among(variables))
 
     def last_step(self, tools: Tools) -> Step:
         """Run any steps before it. Raises Decided."""

@@ -26,8 +26,11 @@ from tonga.suite.words import LineError
 class Shells:
     """Made in a worker, for its forks: a model shell for each suite, which tests get copies of."""
 
-    def __init__(self, plan: Plan, notebook: notes.Notebook, tools: StepTools) -> None:
+    def __init__(
+        self, plan: Plan, notebook: notes.Notebook, tools: StepTools, orphan_failed: mmap.mmap
+    ) -> None:
         warm_up()
+        self._orphan_failed = orphan_failed
         self.position = Position()
         self.notebook = notebook
         self.tools = tools
@@ -41,23 +44,25 @@ class Shells:
 
         `announces` says that the worker doesn't yet know the test's last step.
         """
-        test = self._enter(case)
+        test = _Test(self, self.enter(case), case)
         test.shell.track(self.position)
         return test.run(announces), test.shell.is_spotless()
 
     def run_beside(self, case: Case, step: Step) -> int:
         """Run shell code that serves a test, such as its gold filter."""
-        return self._enter(case).run_in_shell(step)
+        return _Test(self, self.enter(case), case).run_in_shell(step)
 
-    def _enter(self, case: Case) -> "_Test":
+    def enter(self, case: Case) -> SeriesShell:
+        """A new shell with a test's variables and the library."""
         apply_limits(case.suite.configuration)
         # Made here rather than in the worker, so that each process starts unmarked.
         self._marked = self._marked or mmap.mmap(-1, 1)
         shell = SeriesShell(self._models[case.entry.root], self._marked)
-        Library(shell, case, self.notebook, self.update_gold)
-        for name, value in (case.standard_variables() | dict(case.own_variables)).items():
-            shell.set(name, value, export=True)
-        return _Test(self, shell, case)
+        Library(shell, case, self.notebook, self.update_gold, self._orphan_failed)
+        given = {**case.suite.exports, **case.standard_variables(), **case.own_variables}
+        for name, value in given.items():
+            shell.variables.put_back({name: (value, True, False)})
+        return shell
 
 
 def _model(configuration: Configuration, plan: Plan) -> Shell:

@@ -58,6 +58,12 @@ def signal_name(number: int) -> str:
     return signal.Signals(number).name if number in list(signal.Signals) else f"signal {number}"
 
 
+def ending(returncode: int) -> str:
+    if returncode < 0:
+        return f"was killed by {signal_name(-returncode)}"
+    return f"ended with status {returncode}"
+
+
 def source_folder_hint(words: Iterable[str], stderr: str, workdir: str, directory: str) -> str:
     """Advice for a test that looked in its own folder for a file that lies among its sources."""
     complaints = [line for line in stderr.splitlines()[-20:] if _COMPLAINT.search(line)]

@@ -1,15 +1,18 @@
 """The commands behind the test library, which tell the worker what happened."""
 
+import mmap
 import os
 import time
 
 from tonga.data import data_path
 from tonga.masking import secrets_among
+from tonga.model import PORT_FOLDER
 from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
 from tonga.run.gold import Gold, unified_diff
 from tonga.run.system import private_file
+from tonga.sh.blame import outside_library
 from tonga.sh.errors import ShellExit
 from tonga.sh.shell import Shell
 
@@ -25,11 +28,17 @@ class Library:
     """Adds its commands to one test's shell."""
 
     def __init__(
-        self, shell: Shell, case: Case, notebook: notes.Notebook, update_gold: bool
+        self,
+        shell: Shell,
+        case: Case,
+        notebook: notes.Notebook,
+        update_gold: bool,
+        orphan_failed: mmap.mmap,
     ) -> None:
         self.case = case
         self._notebook = notebook
         self._update_gold = update_gold
+        self._orphan_failed = orphan_failed
         self._subtest: object = None
         self._prefix = ""
         shell.add_builtin("_tonga_complain", self._complain)
@@ -37,6 +46,10 @@ class Library:
         shell.add_builtin("_tonga_capture", self._capture)
         shell.add_builtin("_tonga_subtest", self._run_subtest)
         shell.add_builtin("_tonga_gold", self._gold)
+        shell.add_builtin("_tonga_call", _call_as_script)
+        shell.add_builtin("_tonga_free_port", self._free_port)
+        shell.add_builtin("_tonga_is_listening", self._is_listening)
+        shell.add_builtin("_tonga_pause", self._pause)
 
     def _complain(self, shell: Shell, args: list[str]) -> int:
         """MESSAGE [ACTUAL EXPECTED]"""
@@ -90,6 +103,26 @@ class Library:
         self._notebook.write(notes.SUBTEST_END, key, time.monotonic(), status, *why)
         return 0
 
+    def _free_port(self, shell: Shell, args: list[str]) -> int:
+        from tonga.run.waiting import free_port
+
+        results = os.path.dirname(os.path.dirname(self.case.workdir))
+        shell.print(f"{free_port(f'{results}/{PORT_FOLDER}')}\n")
+        return 0
+
+    def _is_listening(self, shell: Shell, args: list[str]) -> int:
+        from tonga.run.waiting import is_listening
+
+        return not is_listening(args[0], int(args[1]))
+
+    def _pause(self, shell: Shell, args: list[str]) -> int:
+        """Between two tries of what the arguments describe. Fails if there is no more hope."""
+        from tonga.run.waiting import pause
+
+        if death := pause(shell, bool(self._orphan_failed[0])):
+            shell.complain(f"gave up waiting for {' '.join(args)}: {death}")
+        return bool(death)
+
     def _gold(self, shell: Shell, args: list[str]) -> int:
         actual, expected = args
         among_sources = os.path.join(self.case.location.directory, expected)
@@ -132,6 +165,16 @@ class Library:
             and not path.startswith(results)
             and not any(folder.startswith(path) for folder in held)
         )
+
+
+def _call_as_script(shell: Shell, argv: list[str]) -> int:
+    """Look a command up as the script would, in which its own names win over the library's."""
+    place = shell.place
+    _, shell.place, _ = outside_library(place, [], shell.calls)
+    try:
+        return shell.call(argv)
+    finally:
+        shell.place = place
 
 
 def _run_into(shell: Shell, argv: list[str], stdout: int, stderr: int) -> int:

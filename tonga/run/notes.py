@@ -23,6 +23,8 @@ STEP = "step"
 """The time at which a step began, and its command."""
 PROGRAM = "program"
 """Its last step, for the worker to start: the words and the environment."""
+EXPORTS = "exports"
+"""A fixture has started, and exported these."""
 VERDICT = "verdict"
 """A verdict reached before the last step, with details."""
 FAILURE = "failure"
@@ -61,6 +63,7 @@ class Notes:
         self.settings: Mapping[str, str | None] | None = None
         self.steps: list[tuple[float, str]] = []
         self.program: tuple[list[str], dict[str, str]] | None = None
+        self.exports: dict[str, str] | None = None
         self.verdict: tuple[Verdict, str] | None = None
         self.failure: tuple[str, str, list[str]] | None = None
         self.complaints: list[Complaint] = []
@@ -75,6 +78,8 @@ class Notes:
             self.steps.append(facts)
         elif kind == PROGRAM:
             self.program = facts
+        elif kind == EXPORTS:
+            self.exports = facts[0]
         elif kind == VERDICT:
             self.verdict = Verdict(*facts[0]), facts[1]
         elif kind == FAILURE:

@@ -1,13 +1,16 @@
 """The worker processes, and the pipes between them and the dispatcher."""
 
 import gc
+import marshal
 import mmap
 import os
-from collections.abc import Iterable
+import signal
+from collections.abc import Sequence
 
 from tonga.run.forking import fork_helper
-from tonga.run.messages import Inbox
-from tonga.run.worker import TICKET_BYTES, Render, Wiring, Worker
+from tonga.run.messages import Inbox, write_all
+from tonga.run.system import private_file
+from tonga.run.worker import TICKET, Render, Wiring, Worker
 from tonga.suite.plan import Plan
 
 
@@ -23,7 +26,7 @@ class Member:
     @property
     def position(self) -> int:
         """The test that it took last, or -1."""
-        return int.from_bytes(self.slot) - 1
+        return int(TICKET.unpack(self.slot)[0]) - 1
 
 
 class Pool:
@@ -37,29 +40,40 @@ class Pool:
         self._keep = keep
         self._queue, self._queue_writer = os.pipe()
         self._stop, self._stop_writer = os.pipe()
+        self._exports, _ = private_file(plan.folder)
         self._halted = memoryview(mmap.mmap(-1, 1))
         # Otherwise a collection in a fork would touch, and so copy, every page of the plan.
         gc.freeze()
 
     def add_worker(self) -> Member:
         reader, writer = os.pipe()
-        slot = memoryview(mmap.mmap(-1, TICKET_BYTES))
-        wiring = Wiring(self._queue, slot, self._halted, self._stop, writer)
+        slot = memoryview(mmap.mmap(-1, TICKET.size))
+        wiring = Wiring(self._queue, self._exports, slot, self._halted, self._stop, writer)
 
         def serve() -> None:
             Worker(self._plan, self._compile_server, self._render, wiring).serve()
 
-        pid = fork_helper(serve, [self._queue, self._stop, writer, *self._keep])
+        pid = fork_helper(serve, [self._queue, self._exports, self._stop, writer, *self._keep])
         os.close(writer)
         member = self.members[reader] = Member(pid, reader, slot)
         return member
 
-    def remove(self, member: Member) -> None:
+    def remove(self, member: Member) -> int:
+        """Wait for a worker that has ended or been told to, and return its exit code."""
         del self.members[member.events]
         os.close(member.events)
+        os.kill(member.pid, signal.SIGCONT)
+        return os.waitstatus_to_exitcode(os.waitpid(member.pid, 0)[1])
 
-    def enqueue(self, positions: Iterable[int]) -> None:
-        os.write(self._queue_writer, b"".join([(p + 1).to_bytes(TICKET_BYTES) for p in positions]))
+    def enqueue(self, positions: Sequence[int], exports: dict[str, str] | None = None) -> None:
+        if not positions or self._queue_writer < 0:
+            return
+        data, offset = b"", 0
+        if exports:
+            data, offset = marshal.dumps(exports), os.lseek(self._exports, 0, os.SEEK_END)
+            write_all(self._exports, data)
+        tickets = [TICKET.pack(position + 1, len(data), offset) for position in positions]
+        os.write(self._queue_writer, b"".join(tickets))
 
     @property
     def halted(self) -> bool:

@@ -13,22 +13,25 @@ KILL_PATIENCE = 10.0
 """Seconds after which a process that KILL does not end is given up on."""
 
 
-def descendants(spare: Collection[int] = ()) -> list[psutil.Process]:
-    """This process's living descendants, parents first, without the spared children's trees."""
+def descendants(spare: Collection[int] = (), of: int | None = None) -> list[psutil.Process]:
+    """A process's living descendants, parents first, without the spared children's trees."""
     found = []
     spared = set(spare)
-    for process in psutil.Process().children(recursive=True):
+    for process in psutil.Process(of).children(recursive=True):
         with suppress(psutil.Error):
             if process.pid in spared or process.ppid() in spared:
                 spared.add(process.pid)
-            elif not _has_ended(process):
+            elif not has_ended(process):
                 found.append(process)
     return found
 
 
-def _has_ended(process: psutil.Process) -> bool:
-    # A process whose first thread has ended looks like a zombie while its others run.
-    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+def has_ended(process: psutil.Process) -> bool:
+    try:
+        # A process whose first thread has ended looks like a zombie while its others run.
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
 
 
 def signal_all(processes: Iterable[psutil.Process], *numbers: int) -> None:

@@ -1,12 +1,12 @@
 """Decides which test starts next, keeping apart those that share a lock."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from tonga.model import Entry
 from tonga.suite.keywords import normal
 from tonga.suite.selection import NONCONCURRENT
-from tonga.suite.settings import locks_of
+from tonga.suite.settings import names_in
 
 
 def starting_order(
@@ -26,12 +26,22 @@ def starting_order(
 
 
 class Schedule:
-    def __init__(self, entries: Sequence[Entry], order: Iterable[int]) -> None:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        order: Iterable[int],
+        obstacle: Callable[[int], Hashable] | None = None,
+    ) -> None:
+        """A test for which `obstacle` gives something waits until `wake` is called with that."""
+        self.changes = 0
+        """Counts the events after which more tests may be able to start."""
+        self._obstacle = obstacle
+        self._obstructed: dict[Hashable, list[int]] = {}
         self.active: set[int] = set()
         """The tests that have been handed out and have no result yet."""
         self._fresh = deque(order)
         self._locks = {
-            position: locks_of(entry.assignments)
+            position: frozenset(names_in(entry.assignments, "LOCKS"))
             for position, entry in enumerate(entries)
             if "LOCKS=" in entry.assignments
         }
@@ -48,6 +58,14 @@ class Schedule:
     def has_locks(self) -> bool:
         return bool(self._locks)
 
+    @property
+    def is_over(self) -> bool:
+        return not (self.active or self._fresh or self._obstructed or self._put_off)
+
+    def wake(self, obstacle: Hashable) -> None:
+        self.changes += 1
+        self._fresh.extendleft(reversed(self._obstructed.pop(obstacle, [])))
+
     def take(self, most: int) -> list[int]:
         """Up to `most` tests that may start now."""
         taken: list[int] = []
@@ -60,14 +78,16 @@ class Schedule:
         if self._running_alone:
             return None
         while (position := self._candidate()) is not None:
-            if position in self._lonely:
+            if self._obstacle and (obstacle := self._obstacle(position)):
+                self._obstructed.setdefault(obstacle, []).append(position)
+            elif position in self._lonely:
                 if not self.active:
                     return self._alone(position)
                 # Waiting for the others to end now would leave workers idle.
                 self._put_off.append(position)
             elif position not in self._locks or self._acquire(position):
                 return position
-        return self._alone(self._put_off.popleft()) if self._put_off and not self.active else None
+        return None
 
     def _alone(self, position: int) -> int:
         self._running_alone = True
@@ -79,7 +99,8 @@ class Schedule:
             if lock not in self._held and self._waiting.get(lock):
                 return self._waiting[lock].popleft()
             self._freed.popleft()
-        return self._fresh.popleft() if self._fresh else None
+        queue = self._fresh if self._fresh or self.active else self._put_off
+        return queue.popleft() if queue else None
 
     def _acquire(self, position: int) -> bool:
         """Take all of a test's locks, or else none, and make it wait for one."""
@@ -91,6 +112,7 @@ class Schedule:
         return not busy
 
     def finish(self, position: int) -> None:
+        self.changes += 1
         self.active.remove(position)
         self._running_alone = False
         if position in self._locks:

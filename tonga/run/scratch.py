@@ -34,6 +34,13 @@ class Scratch:
             self._as_made = _identity(path)
         return path
 
+    def take_exclusively(self, name: str) -> str:
+        """For a name that several processes may want at once."""
+        import tempfile
+
+        os.makedirs(self._parent, exist_ok=True)
+        return tempfile.mkdtemp(prefix=_AWKWARD.sub("_", name) + "-", dir=self._parent)
+
     def give_back(self, path: str) -> None:
         try:
             if _identity(path) == self._as_made:

@@ -1,5 +1,6 @@
 """Starts processes, collects their output, and sees that none outlives its turn."""
 
+import mmap
 import os
 import resource
 import select
@@ -48,12 +49,14 @@ class Supervisor:
         self.peak_bytes = 0
         self.childless = True
         """Whether nothing is left, apart from a resident that is between tests."""
+        self.orphan_failed = mmap.mmap(-1, 1)
+        """Shared with forks: whether an adopted process has ended badly."""
         self.resident = 0
         self._residents_cpu = 0.0
         self._report: Report | None = None
         self._stop = stop
         self._running: dict[int, Process] = {}
-        self._streams: dict[int, Capture] = {}
+        self._streams: dict[int, Callable[[bytes], None]] = {}
         self._wakeup, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
@@ -80,7 +83,13 @@ class Supervisor:
         )
         self.watch(process, pid)
 
-    def fork(self, process: Process, main: Callable[[], int], stdin: int | None = None) -> None:
+    def fork(
+        self,
+        process: Process,
+        main: Callable[[], int],
+        stdin: int | None = None,
+        one_stream: bool = False,
+    ) -> None:
         """Run a function in a fork, in a new session."""
         _, out, _, err = self.pipes_of(process)
         pid = os.fork()
@@ -88,7 +97,7 @@ class Supervisor:
             if stdin is not None:
                 os.dup2(stdin, 0)
             os.dup2(out, 1)
-            os.dup2(err, 2)
+            os.dup2(out if one_stream else err, 2)
             close_all_but(())
             live_and_exit(lambda: as_fresh_process(main))
         self.watch(process, pid)
@@ -109,7 +118,7 @@ class Supervisor:
     def lend_resident(self, process: Process, report: Report) -> None:
         """Make the resident a test's process, until it ends or `report` has an answer."""
         self.watch(process, self.resident)
-        self._report = report
+        self._report, self.orphan_failed[0] = report, 0
 
     def pipes_of(self, process: Process) -> tuple[int, ...]:
         if process.pipes:
@@ -117,9 +126,13 @@ class Supervisor:
         # The write ends stay open here too: it is the process that is awaited, not its pipes.
         process.pipes = pipes = os.pipe() + os.pipe()
         for fd, capture in ((pipes[0], process.stdout), (pipes[2], process.stderr)):
-            self._streams[fd] = capture
-            self._poll.register(fd, select.POLLIN)
+            self.listen(fd, capture.add)
         return pipes
+
+    def listen(self, fd: int, sink: Callable[[bytes], None]) -> None:
+        """Pass on what arrives at a pipe whose write end this process holds too."""
+        self._streams[fd] = sink
+        self._poll.register(fd, select.POLLIN)
 
     def watch(self, process: Process, pid: int) -> None:
         process.pid, process.returncode = pid, None
@@ -130,7 +143,7 @@ class Supervisor:
         """Whether the process ended in time."""
         deadline = monotonic() + seconds
         while process.returncode is None and seconds > 0:
-            self._turn(seconds)
+            self.turn(seconds)
             seconds = deadline - monotonic()
         return process.returncode is not None
 
@@ -138,11 +151,12 @@ class Supervisor:
         """Whether every descendant ended in time."""
         deadline = monotonic() + seconds
         while not self.childless and seconds > 0:
-            self._turn(seconds)
+            self.turn(seconds)
             seconds = deadline - monotonic()
         return self.childless
 
-    def _turn(self, seconds: float) -> None:
+    def turn(self, seconds: float) -> None:
+        """Wait for one round of news. Raises Stopped, once, when the run ends."""
         for fd, _ in self._poll.poll(min(seconds, 3600) * 1000):
             if fd == self._wakeup:
                 os.read(fd, 256)
@@ -151,7 +165,7 @@ class Supervisor:
                 self._poll.unregister(fd)
                 raise Stopped
             else:
-                self._streams[fd].add(os.read(fd, _CHUNK))
+                self._streams[fd](os.read(fd, _CHUNK))
 
     def _reap(self) -> None:
         # The resident first, since its children become this process's when it ends.
@@ -185,6 +199,8 @@ class Supervisor:
         self.peak_bytes = max(self.peak_bytes, peak)
         if process := self._running.pop(pid, None):
             process.returncode = returncode
+        elif returncode:
+            self.orphan_failed[0] = 1
 
     def drain(self) -> None:
         """Collect what is waiting in the pipes."""
@@ -193,7 +209,7 @@ class Supervisor:
             if not ready:
                 return
             for fd in ready:
-                self._streams[fd].add(os.read(fd, _CHUNK))
+                self._streams[fd](os.read(fd, _CHUNK))
 
     def release(self, process: Process) -> None:
         """Collect a process's last output, and close its pipes."""

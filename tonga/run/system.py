@@ -65,6 +65,15 @@ def private_file(folder: str) -> tuple[int, str]:
     return tempfile.mkstemp(dir=folder, prefix=".")
 
 
+def returncode_of_zombie(pid: int) -> int:
+    """How a process ended, read without being its parent. 0 if that can't be known."""
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            return os.waitstatus_to_exitcode(int(file.read().rpartition(b")")[2].split()[49]))
+    except (OSError, ValueError, IndexError):
+        return 0
+
+
 def peak_bytes(maximum_resident_size: int) -> int:
     return maximum_resident_size * (1 if sys.platform == "darwin" else 1024)
 

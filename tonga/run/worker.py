@@ -1,7 +1,9 @@
 """A worker's life: take a test from the queue, run it, report, and take the next."""
 
 import gc
+import marshal
 import os
+import struct
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,15 +20,18 @@ from tonga.suite.plan import Plan
 Render = Callable[[Entry, Result, bool], Rendered]
 """Given a test, an attempt's result, and whether that is the test's final one."""
 
-FINISHED, TRACED, FAULT = range(3)
-TICKET_BYTES = 4
+FINISHED, UNCONFIRMED, TRACED, FAULT = range(4)
+TICKET = struct.Struct("IIQ")
+"""A test's position in the plan plus one, and the size and offset of its fixtures' exports."""
 
 
 class Wiring(NamedTuple):
     """How a worker is connected to its dispatcher."""
 
     queue: int
-    """Holds tickets: a test's position in the plan, plus one."""
+    """Holds tickets."""
+    exports: int
+    """A file that tickets point into."""
     slot: memoryview
     """Shared memory that tickets are read into, so that none is lost with a dying worker."""
     halted: memoryview
@@ -42,6 +47,7 @@ class Worker:
         self._render = render
         self._wiring = wiring
         self._attempts = 0
+        self._exports: dict[str, str] = {}
         trace = self._trace if plan.policy.trace else None
         self._workshop = Workshop(plan, compile_server, wiring.stop, trace)
 
@@ -61,14 +67,14 @@ class Worker:
             self._workshop.scratch.close()
 
     def _run_tests(self) -> None:
-        queue, slot, halted, *_ = self._wiring
+        queue, exports, slot, halted, *_ = self._wiring
         # A worker with a child that it can't end would blame the next test for it.
         while self._workshop.supervisor.childless and os.readv(queue, [slot]) and not halted[0]:
-            position = int.from_bytes(slot) - 1
-            entry = self._plan.entries[position]
+            number, size, offset = TICKET.unpack(slot)
+            position, entry = number - 1, self._plan.entries[number - 1]
+            self._exports = marshal.loads(os.pread(exports, size, offset)) if size else {}
             result = self._repeat(position, entry)
-            stops_run = self._plan.policy.fail_fast and entry.name not in self._plan.quarantined
-            if stops_run and result.verdict.status in BAD:
+            if result.verdict.status in BAD and self._plan.stops_at_failure_of(entry):
                 halted[0] = 1
             self._report(position, entry, result, True)
 
@@ -95,7 +101,7 @@ class Worker:
         while True:
             tries += 1
             self._attempts += 1
-            attempt = Attempt(self._workshop, position, self._attempts)
+            attempt = Attempt(self._workshop, position, self._attempts, self._exports)
             if self._plan.policy.trace:
                 self._trace(time.time(), f"{entry.name}: attempt {self._attempts} starts")
             result = attempt.run()
@@ -109,9 +115,15 @@ class Worker:
             self._report(position, entry, result, False)
 
     def _report(self, position: int, entry: Entry, result: Result, final: bool) -> None:
+        if final and entry.name in self._plan.fixtures:
+            import pickle
+
+            # The dispatcher has the last word, since a server may have died meanwhile.
+            send(self._wiring.events, (UNCONFIRMED, position, pickle.dumps(result)))
+            return
         status = result.verdict.status
         rendered = self._render(entry, result, final)
-        facts = (FINISHED, position, final, status, result.flaky, result.seconds, *rendered)
+        facts = (FINISHED, position, final, status, result.seconds, *rendered)
         send(self._wiring.events, facts)
 
     def _trace(self, when: float, text: str) -> None:

@@ -31,16 +31,16 @@ class Workshop:
         self.tools = StepTools(plan.folder, compile_server, self.notebook)
         self.suites = {root: Suite(c) for root, c in plan.configurations.items()}
 
-    def case(self, position: int, workdir: str) -> Case:
+    def case(self, position: int, workdir: str, exports: dict[str, str]) -> Case:
         entry = self.plan.entries[position]
-        return Case(position, entry, self.suites[entry.root], workdir)
+        return Case(position, entry, self.suites[entry.root].with_exports(exports), workdir)
 
     @cached_property
     def shells(self) -> "Shells":
         """Made when first needed: a run of plain commands never loads the shell."""
         from tonga.run.child import Shells
 
-        return Shells(self.plan, self.notebook, self.tools)
+        return Shells(self.plan, self.notebook, self.tools, self.supervisor.orphan_failed)
 
     @cached_property
     def _resident(self) -> "Resident":
@@ -50,12 +50,12 @@ class Workshop:
 
     def start_in_shell(self, process: Process, case: Case, announces: bool) -> None:
         self.shells.position.clear()
-        self._resident.start(process, (case.position, case.workdir, announces))
+        self._resident.start(process, (case.position, case.workdir, case.suite.exports, announces))
 
-    def _run_in_shell(self, order: tuple[int, str, bool]) -> tuple[int, bool]:
+    def _run_in_shell(self, order: tuple[int, str, dict[str, str], bool]) -> tuple[int, bool]:
         """In the shell's process."""
-        position, workdir, announces = order
-        case = self.case(position, workdir)
+        position, workdir, exports, announces = order
+        case = self.case(position, workdir, exports)
         try:
             case.configure_from_line()
             case.enter_start_folder()

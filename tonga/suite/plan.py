@@ -1,10 +1,13 @@
 """What a run is to do."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tonga.model import Entry
 from tonga.suite.configuration import Configuration
+
+if TYPE_CHECKING:
+    from tonga.suite.fixtures import Fixture
 
 
 class Policy(NamedTuple):
@@ -24,7 +27,12 @@ class Plan(NamedTuple):
     entries: list[Entry]
     """The tests to run. Events name one by its position here."""
     configurations: Mapping[str, Configuration]
+    fixtures: Mapping[str, tuple["Fixture", ...]]
+    """By the name of each test that has any, in starting order."""
     quarantined: frozenset[str]
     policy: Policy
     folder: str
     """The results folder, as an absolute path."""
+
+    def stops_at_failure_of(self, entry: Entry) -> bool:
+        return self.policy.fail_fast and entry.name not in self.quarantined

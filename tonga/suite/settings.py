@@ -67,8 +67,6 @@ def check_line(assignments: str) -> str:
 def _check_line(assignments: str) -> str:
     values = _literal_values(assignments)
     settings_from(values)
-    if values.get("FIXTURES"):
-        raise LineError("FIXTURES: this version of tonga has no fixtures")
     for name in values:
         if name.upper() in _NAMES + _LINE_ONLY and not name.isupper():
             return f"{name} is an ordinary variable; the setting is {name.upper()}"
@@ -88,9 +86,10 @@ def _literal_values(assignments: str) -> dict[str, str]:
     return values
 
 
-def locks_of(assignments: str) -> frozenset[str]:
-    names = _literal_values(assignments).get("LOCKS", "")
-    return frozenset(names.replace(",", " ").split())
+@lru_cache(maxsize=4096)
+def names_in(assignments: str, setting: str) -> list[str]:
+    """The locks or fixtures that a line names."""
+    return _literal_values(assignments).get(setting, "").replace(",", " ").split()
 
 
 def refuse_line_only(variables: Mapping[str, str | None], assignments: str = "") -> None:

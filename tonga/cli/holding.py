@@ -1,0 +1,86 @@
+"""`tonga fixture`: holds a fixture up, for debugging."""
+
+import os
+import select
+import shlex
+import tempfile
+
+from tonga.cli import status
+from tonga.cli.request import Request
+from tonga.cli.running import policy_of
+from tonga.cli.streams import complain, say
+from tonga.model import UserError
+from tonga.results.text import visible
+from tonga.run.fixtures.instance import Instance, exports_of, needed_by
+from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.services import Services
+from tonga.suite.fixtures import Fixture, FixtureIndex
+from tonga.suite.layout import find_root
+from tonga.suite.plan import Plan
+from tonga.suite.words import LineError
+from tonga.trees import remove_tree
+
+
+def hold_fixture(name: str, request: Request) -> int:
+    root = _suite_root()
+    try:
+        fixtures = FixtureIndex().closure(root, [name])
+    except LineError as problem:
+        raise UserError(str(problem)) from None
+    interrupts, services = Interrupts(), Services(request.defines())
+    interrupts.on_repeat = services.kill_everything
+    instances: list[Instance] = []
+    folder = os.path.realpath(tempfile.mkdtemp(prefix="tonga-"))
+    try:
+        plan = Plan(
+            [], {root: services.configure(root)}, {}, frozenset(), policy_of(request), folder
+        )
+        interrupts.defer()
+        _hold(plan, fixtures, instances, interrupts)
+    except Interrupted:
+        pass
+    finally:
+        for instance in reversed(instances):
+            instance.finish()
+        services.close()
+        remove_tree(folder)
+    if fault := next(filter(None, [instance.own_fault for instance in instances]), None):
+        complain(f"{fault[0].message}\n{fault[1]}".rstrip())
+        return status.TESTS_FAILED
+    return status.STOPPED_BY_SIGNAL + interrupts.received[0]
+
+
+def _suite_root() -> str:
+    uses_testlists = os.path.isdir("testlists") and not os.path.isdir("fixtures")
+    start = os.path.realpath("testlists" if uses_testlists else ".")
+    return find_root(start, os.stat(start).st_uid) or start
+
+
+def _hold(
+    plan: Plan, fixtures: tuple[Fixture, ...], instances: list[Instance], interrupts: Interrupts
+) -> None:
+    """Start them one by one into `instances`, and return on a signal or a fault."""
+    for fixture in fixtures:
+        instances.append(Instance(plan, fixture, needed_by(fixture, instances), interrupts.wakeup))
+        while instances[-1].exports is None:
+            if not _wait(instances, interrupts):
+                return
+    # Secrets too: they are what it takes to use the server.
+    lines = [
+        f"export {name}={shlex.quote(value)}\n" for name, value in exports_of(instances).items()
+    ]
+    say(visible("".join(lines)))
+    complain(f"{fixtures[-1].name} is up, in {plan.folder}; Ctrl-C stops it")
+    while _wait(instances, interrupts):
+        pass
+
+
+def _wait(instances: list[Instance], interrupts: Interrupts) -> bool:
+    """Take in one round of news, and say whether all is still well."""
+    by_fd = {instance.events: instance for instance in instances}
+    for fd in select.select([interrupts.wakeup, *by_fd], [], [])[0]:
+        if fd in by_fd:
+            by_fd[fd].receive()
+        else:
+            os.read(fd, 256)
+    return not interrupts.received and not any(instance.own_fault for instance in instances)
