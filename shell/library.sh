@@ -34,17 +34,21 @@ assert_equal() {
 
 # The pattern is an extended regular expression, which some line of the text must match.
 assert_match() {
-    [ $# -eq 2 ] && [ -n "$2" ] || _tonga_misuse 'assert_match TEXT PATTERN' "$#"
-    printf '%s\n' "$1" | grep -E -c -e "$2" >/dev/null ||
-        _tonga_complain "assert_match: '$1' does not match '$2'"
+    case $#:${2-} in 2:*'
+'* | 2: | [!2]*) _tonga_misuse 'assert_match TEXT ONE-LINE-PATTERN' "$#" ;; esac
+    # With `command -p`, a test of some other grep doesn't get to judge itself.
+    printf '%s\n' "$1" | command -p grep -E -c -e "$2" >/dev/null && return
+    [ $? -eq 1 ] || _tonga_misuse "assert_match TEXT PATTERN, but grep refuses '$2'" "$#"
+    _tonga_complain "assert_match: '$1' does not match '$2'"
 }
 
 # Checks the status of the last `run`, or of a command that it is given to run.
 assert_status() {
     case ${1-} in '' | *[!0-9]*) _tonga_misuse 'assert_status NUMBER [COMMAND...]' "$#" ;; esac
     [ $# -eq 1 ] || _tonga_run_rest "$@"
-    [ "${status-}" = "$1" ] ||
-        _tonga_complain "assert_status: got ${status:-no status}, expected $1${stderr:+; it said: $stderr}"
+    [ -n "${_tonga_has_run-}" ] || _tonga_misuse 'run COMMAND..., then assert_status NUMBER' "$#"
+    [ "$status" = "$1" ] ||
+        _tonga_complain "assert_status: got $status, expected $1${stderr:+; it said: $stderr}"
 }
 
 # Checks that a regular file exists and, if given, its content without final newlines.
@@ -53,7 +57,8 @@ assert_file() {
     if [ ! -f "$1" ]; then
         _tonga_complain "assert_file: there is no file $1"
     elif [ $# -eq 2 ]; then
-        set -- "$1" "$2" "$(cat <"$1")"
+        # The shell would drop a NUL byte.
+        set -- "$1" "$2" "$(command -p tr '\000' '\001' <"$1")"
         [ "$3" = "$2" ] || _tonga_complain "assert_file: $1 holds '$3', expected '$2'" "$3" "$2"
     fi
 }
@@ -85,7 +90,7 @@ wait_for_port() {
 wait_for_log() {
     [ $# -ne 1 ] || set -- "${FIXTURE_LOG-}" "$1"
     [ $# -eq 2 ] && [ -n "$1" ] || _tonga_misuse 'wait_for_log [FILE] PATTERN' "$#"
-    until grep -E -q -s -e "$2" -- "$1"; do _tonga_pause "'$2'" || return; done
+    until command -p grep -E -q -s -e "$2" -- "$1"; do _tonga_pause "'$2'" || return; done
 }
 
 _tonga_run_rest() {
@@ -94,5 +99,5 @@ _tonga_run_rest() {
 }
 
 _tonga_misuse() {
-    fail "usage: $1 (given $2 arguments: is one empty, or missing its quotes?)"
+    _tonga_misused "usage: $1 (given $2 arguments)" || exit 99
 }

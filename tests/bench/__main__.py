@@ -15,6 +15,10 @@ def main(names):
         sys.exit(f"no such row: {' '.join(unknown)}; the rows are {' '.join(ROWS)}")
     # An installed tonga has its byte code, as the peers have theirs.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # lit runs its tests with no locale, and loading one is a quarter of a small program's time.
+    for name in [name for name in os.environ if name.startswith(("LANG", "LC_"))]:
+        if not os.environ.get("BENCH_KEEP_LOCALE"):
+            del os.environ[name]
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     missed = []
     for name in names or ROWS:

@@ -16,7 +16,7 @@ def listing(folder):
     """listing 30,000 tests with keywords and quoted variables"""
     count = 30_000
     lines = [
-        f"area{n // 100}/test{n} command quick,group{n % 7} COMMAND='/bin/true {n}' LABEL=\"case {n}\""
+        f"area{n // 100}/test{n} command quick,g{n % 7} COMMAND='/bin/true {n}' LABEL=\"case {n}\""
         for n in range(count)
     ]
     peers.tonga(folder, lines)

@@ -11,7 +11,12 @@ import pytest
 
 from tonga.results.reading import read_results
 
-HANGS = 'trap "" TERM\nsetsid sleep 600 &\ntouch "$TESTBASE/started"\n[ -e "$TESTBASE/go" ] || sleep 600'
+HANGS = """
+    trap "" TERM
+    setsid sleep 600 &
+    touch "$TESTBASE/started"
+    [ -e "$TESTBASE/go" ] || sleep 600
+"""
 ROUNDS = int(os.environ.get("TONGA_TEST_ROUNDS", "6"))
 
 
@@ -88,7 +93,7 @@ def write_mixed_suite(suite):
     suite.write(
         {f"{n}.sh": f'echo "$TESTNAME" >> "$TESTBASE/starts"\n{s}' for n, s in scripts.items()}
     )
-    log = "import os; open(os.environ['TESTBASE'] + '/starts', 'a').write(os.environ['TESTNAME'] + '\\n')"
+    log = "import os; g = os.getenv; open(g('TESTBASE')+'/starts', 'a').write(g('TESTNAME')+' ')"
     suite.write({"py.py": log, "tonga.sh": "sleep 600 &", "pass.cfg": "TIMEOUT=60"})
     suite.write({"exe": '#!/bin/sh\necho "$TESTNAME" >> "$TESTBASE/starts"\n'})
     types = dict.fromkeys(scripts, "shell") | {"py": "python", "exe": "command LOCKS=db"}

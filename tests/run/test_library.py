@@ -46,7 +46,8 @@ def test_a_failed_assertion_cannot_be_swallowed(suite, context):
         name: f"#!/bin/sh\n{context.format(a)}\nskip late\n" for name, a in assertions.items()
     }
     run = suite.shell_tests(scripts).run()
-    assert run.statuses == dict.fromkeys(assertions, "failed")
+    misuses = dict.fromkeys(["pattern", "no-run", "unquoted"], "error")
+    assert run.statuses == dict.fromkeys(assertions, "failed") | misuses
     assert run.text("equal", "message") == "equal.sh:2: assert_equal: got 'a', expected 'b'"
     assert run.text("fail", "message") == "fail.sh:2: on purpose"
 
@@ -90,7 +91,7 @@ def test_subtests(suite):
     assert run.text("t", "subtest[2]/message") == "t.sh:1: false"
     assert (run.verdict("t"), run.text("t", "stdout")) == (("failed", "subtest"), "end\n")
     assert "  FAIL stops early\n    t.sh:1: false\n" in run.out
-    assert (run.statuses["fine"], run.statuses["cut"]) == ("passed", "failed")
+    assert (run.statuses["fine"], run.statuses["cut"]) == ("passed", "error")
 
 
 def test_own_functions_and_programs_win(suite):

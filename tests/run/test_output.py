@@ -19,7 +19,8 @@ def test_any_bytes_in_output_and_names_give_valid_xml_and_a_safe_console(suite):
 
 
 def test_a_flood_keeps_its_head_and_tail_in_flat_memory(suite):
-    flood = "echo first; head -c $1 /dev/zero | tr '\\0' x; echo last; grep VmHWM /proc/$PPID/status >&2"
+    flood = "echo first; head -c $1 /dev/zero | tr '\\0' x; echo last\n"
+    flood += "grep VmHWM /proc/$PPID/status >&2"
     suite.write({"t.sh": flood, "all.testlist": "t#1 shell TEST_ARGS=1M\nt#2 shell TEST_ARGS=500M"})
     run = suite.run("-j", "1")
     small, large = (int(run.text(name, "stderr").split()[1]) for name in ("t#1", "t#2"))

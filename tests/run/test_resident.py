@@ -2,7 +2,7 @@
 
 PROBE = r"""
     echo "${v-unset} ${kept} $# $- ${!-no job} $OPTIND $IFS ${OLDPWD-}"
-    umask; ulimit -n; trap; alias; hash; own; type f >/dev/null 2>&1 || echo no f
+    umask; ulimit -n; nice; trap; alias; hash; own; type f >/dev/null 2>&1 || echo no f
     getopts ab option -ab; echo "$option"
     env | grep -c '^v=' || true
     ls -A; ls /proc/self/fd; grep -E '^Sig(Ign|Blk)' /proc/self/status
@@ -22,6 +22,7 @@ MARKS = [
     "exec >/dev/null",
     "trap '' INT PIPE; trap 'echo bye' EXIT",
     "trap 'echo got' USR1; trap - USR1",
+    "sh -c 'renice -n 5 -p $PPID; prlimit --pid $PPID --nofile=77:77'",
     "true &\nwait",
     "sh -c 'sleep 600 &'",
     "python3 -c 'import os; os.set_blocking(1, False)'",

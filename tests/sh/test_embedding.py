@@ -145,27 +145,6 @@ def test_cfg_rejects_two_assignments_and_stops_at_a_failure(shell):
     assert outcome(shell, "A=$(exit 3) $(true)\n", cfg=True)[0] == 3
 
 
-@pytest.mark.parametrize(
-    ("script", "status", "seen"),
-    [
-        ("seen=loaded", 0, "loaded"),
-        ("alias a='seen=aliased'\na", 0, "aliased"),
-        ("alias open='{'\nopen seen=grouped; }", 0, "grouped"),
-        ("seen=early\nfi", 2, "early"),
-    ],
-)
-def test_a_loaded_file_runs_as_an_unloaded_one(shell, script, status, seen):
-    shell.load(write("t.sh", script))
-    assert shell.get("seen") is None
-    os.remove("t.sh")
-    assert in_fork(lambda: (life(shell, "t.sh"), shell.get("seen"))) == (status, seen)
-
-
-def test_loading_a_missing_file_leaves_the_error_to_the_run(shell):
-    shell.load("missing")
-    assert in_fork(lambda: life(shell, "missing")) == 2
-
-
 def test_exec_can_be_refused_outside_subshells(shell):
     shell.allow_exec = False
     status, failure = outcome(shell, "exec 3>f; (exec true)\nexec true")

@@ -6,7 +6,7 @@ import pytest
 def test_each_level_sees_and_overrides_the_ones_before(suite):
     suite.write(
         {
-            "tonga.sh": 'export A=suite B=suite C=suite D=suite SAW="$B"\nHIDDEN=1\nf() { echo f; }',
+            "tonga.sh": 'export A=suite B=suite C=suite D=suite SAW="$B"\nHIDDEN=1\nf(){ echo f; }',
             "all.testlist": "t shell C=$C+line D=$(echo $D+line)\np python\n",
             "t.cfg": "D=${D}+cfg  -x 'y  z'\n",
             "t.sh": 'echo "$A $B $C $D $SAW $HIDDEN $(f)"',

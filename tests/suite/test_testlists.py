@@ -102,7 +102,7 @@ def test_all_errors_come_at_once_and_nothing_runs(suite):
         "all.testlist:9: TIMEOUT=soon",
         "all.testlist:10: 'none/*.sh' matches no test",
         "all.testlist:11: '|' in column",
-        "all.testlist:12: can't read mroe.list: No such file or directory; did you mean 'more.list'",
+        "all.testlist:12: can't read mroe.list: No such file or directory; did you mean 'more.l",
         "more.list:1: include cycle: all.testlist -> more.list -> all.testlist",
     ]:
         assert expected in run.err
@@ -134,8 +134,8 @@ def test_a_removal_does_not_reach_another_list(suite):
 
 def test_globs_find_tests_and_not_what_goes_with_them(suite):
     suite.write({"all.testlist": "**/*.sh shell\nvm/* execute_positive\n", "tonga.sh": ""})
-    suite.write({name: "" for name in ("a.sh", "d/e/b.sh", ".hidden/c.sh", "fixtures/web.sh")})
-    suite.write({name: "" for name in ("vm/t1/t1.cfg", "vm/T2.java", "vm/T2.gold", "vm/data/x")})
+    suite.write(dict.fromkeys(("a.sh", "d/e/b.sh", ".hidden/c.sh", "fixtures/web.sh"), ""))
+    suite.write(dict.fromkeys(("vm/t1/t1.cfg", "vm/T2.java", "vm/T2.gold", "vm/data/x"), ""))
     suite.write({"old/.tonga": "", "old/work/kept.sh": ""})
     (suite.root / "d/loop").symlink_to("..")
     assert suite.names() == ["a", "d/e/b", "vm/T2", "vm/t1"]

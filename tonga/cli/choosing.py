@@ -10,7 +10,7 @@ from tonga.results.text import one_line
 from tonga.run.services import Services
 from tonga.suite.loading import Catalogue, default_lists, load
 from tonga.suite.selection import select, shard
-from tonga.suite.settings import settings_from
+from tonga.suite.settings import refuse_line_only, settings_from
 from tonga.suite.words import LineError
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def choose(
 ) -> Choice:
     try:
         settings_from(request.defines())
+        refuse_line_only(request.defines())
     except LineError as problem:
         raise UserError(f"-D {problem}") from None
     lists = list(request.lists) or default_lists()

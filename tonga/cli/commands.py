@@ -46,7 +46,7 @@ def tonga() -> None:
     callback=options.size,
     help="How much of each stream the results keep.  [default: 64K]",
 )
-@click.option("-v", "--verbose", is_flag=True, help="Print a line for every test.")
+@click.option("-v", "--verbose", is_flag=True, help="Print a line for every test that runs.")
 @click.option("--trace", is_flag=True, help="Log what the harness does, with times.")
 def run(**given: Any) -> int:
     """Run tests.

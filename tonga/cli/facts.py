@@ -5,7 +5,6 @@ import sys
 from collections.abc import Collection
 
 from tonga.jvm.jdk import describe
-from tonga.kinds.python import interpreter
 from tonga.masking import Mask
 from tonga.results.head import SuiteFacts, Vm
 from tonga.suite.configuration import Configuration
@@ -18,8 +17,11 @@ def suite_facts(configuration: Configuration, kinds: Collection[str]) -> SuiteFa
     vms = []
     if jdk := describe(variables):
         vms.append(Vm("java", jdk["version"], jdk["home"], jdk["vendor"]))
-    if "python" in kinds and (python := interpreter(variables, configuration.root)):
-        vms.append(Vm("python", _python_version(python), python))
+    if "python" in kinds:
+        from tonga.kinds.python import interpreter
+
+        if python := interpreter(variables, configuration.root):
+            vms.append(Vm("python", _python_version(python), python))
     recorded = Mask(configuration.secrets()).variables(configuration.variables)
     return SuiteFacts(configuration.root, _revision(configuration.root), vms, recorded)
 

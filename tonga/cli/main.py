@@ -15,6 +15,9 @@ def main() -> NoReturn:
 
         del sys.argv[1]
         sys.exit(shell_main())
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Lists and results are UTF-8, so file names and output must be read as that too.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Nearly all that this process makes lives until it ends, so collecting would only cost.
     gc.disable()
     _fill_standard_descriptors()

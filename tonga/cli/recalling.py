@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from tonga.cli.request import DEFAULT_FOLDER, Request
-from tonga.cli.streams import complain
+from tonga.cli.streams import complain, warn
 from tonga.masking import Mask, is_secret
 from tonga.model import UserError
 from tonga.results.text import visible
@@ -64,6 +64,8 @@ def recall(request: Request, last: str | None, has_run: bool) -> tuple[Request, 
         raise UserError(f"--label {request.label} isn't the last run's label: give -o a new folder")
     if request.resume and not request.failed:
         recalled |= _recalled(request, earlier, _RESUMED)
+    elif missing := _defines_left_out(request, earlier):
+        warn([f"the last run had -D {', '.join(missing)}, and this one doesn't"])
     _check_defines(recalled.get("define", ()))
     lists = request.lists or tuple(map(shown_path, earlier.lists))
     return request._replace(lists=lists, **recalled), earlier
@@ -76,6 +78,11 @@ def _recalled(request: Request, earlier: "Earlier", kinds: dict[str, Any]) -> di
         if values and getattr(request, name) is Request._field_defaults[name]:
             recalled[name] = values if kind is list else kind(values[0])
     return recalled
+
+
+def _defines_left_out(request: Request, earlier: "Earlier") -> list[str]:
+    defines = [value for option, value in earlier.options if option == "define"]
+    return [define for define in defines if define.partition("=")[0] not in request.defines()]
 
 
 def _check_defines(defines: tuple[str, ...]) -> None:

@@ -3,7 +3,6 @@
 import errno
 import os
 import select
-import sys
 
 from tonga.results.text import visible
 
@@ -13,7 +12,7 @@ _failures: list[OSError] = []
 
 def say(text: str) -> None:
     """Write text that is already safe to show."""
-    write(1, text.encode(sys.getfilesystemencoding(), "backslashreplace"))
+    write(1, text.encode(errors="backslashreplace"))
 
 
 def write(fd: int, data: bytes) -> None:
@@ -31,7 +30,7 @@ def write(fd: int, data: bytes) -> None:
 
 def complain(*problems: str, prefix: str = "tonga: ") -> None:
     text = "".join(f"{prefix}{visible(problem)}\n" for problem in problems)
-    write(2, text.encode(sys.getfilesystemencoding(), "backslashreplace"))
+    write(2, text.encode(errors="backslashreplace"))
 
 
 def warn(warnings: list[str]) -> None:

@@ -2,15 +2,24 @@
 
 import os
 import re
-import shutil
 import signal
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
 from tonga.kinds.base import Exit, Kind, Test, Tools
 from tonga.model import ERROR, FAILED, Decided, Program, Step, Verdict
+from tonga.sh.environment import files_on_path
 
 _TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?:  .*\n)++)(.+)"
+_DEFINES_TEST = re.compile(
+    r"^(?:(?:async )?def (test\w*)|class (\w+)\(.*TestCase"
+    r"|class (Test\w+)(?=.*\n(?:\s.*\n)*?\s+def test))",
+    re.MULTILINE,
+)
+_MAY_RUN_TESTS = (
+    r"(?m)main\(|Runner|\b(?:globals|locals|vars|dir|getmembers)\(|^@(?!pytest|unittest|mock|patch)"
+)
 _FRAME = r'(?m)^  File "(.+)", line (\d+)'
 
 
@@ -22,11 +31,9 @@ def interpreter(variables: Mapping[str, str], root: str) -> str | None:
 @cache
 def _find(chosen: str, search_path: str, root: str) -> str | None:
     if "/" in chosen:
-        return shutil.which(os.path.join(root, chosen))
-    found = (
-        shutil.which(n, path=search_path) for n in ([chosen] if chosen else ["python3", "python"])
-    )
-    return next(filter(None, found), None)
+        search_path, chosen = os.path.split(os.path.join(root, chosen))
+    names = [chosen] if chosen else ["python3", "python"]
+    return next((path for n in names for path in files_on_path(search_path, n, os.X_OK)), None)
 
 
 class PythonKind(Kind):
@@ -38,6 +45,13 @@ class PythonKind(Kind):
         if python is None:
             wanted = test.variables.get("PYTHON") or "python3"
             raise Decided(ERROR, "missing", f"{wanted} not found: set PYTHON to an interpreter")
+        if name := _test_that_nothing_runs(test.path):
+            raise Decided(
+                ERROR,
+                "missing",
+                f"{test.entry.source} defines {name}, but nothing in it runs that: end it with"
+                " unittest.main() or raise SystemExit(pytest.main([__file__]))",
+            )
         # -B keeps __pycache__ out of the sources; faulthandler gives stacks on a crash or hang.
         return Program([python, "-B", "-X", "faulthandler", test.path, *test.words("TEST_ARGS")])
 
@@ -50,6 +64,24 @@ class PythonKind(Kind):
             return verdict
         frames, exception = tracebacks[-1]
         return verdict._replace(message=_place(frames, test.entry.root + "/") + exception)
+
+
+def _test_that_nothing_runs(path: str) -> str:
+    """A file for pytest or unittest does nothing as a script, and so would pass."""
+    try:
+        with open(path, "rb") as file:
+            text = os.fsdecode(file.read())
+    except OSError:
+        return ""  # Python will say so.
+    names = ["".join(groups) for groups in _DEFINES_TEST.findall(text)]
+    if not names or re.search(_MAY_RUN_TESTS, text):
+        return ""
+    uses = Counter(re.findall(r"\w+", text))
+    return "" if all(uses[name] > 1 for name in names) or _is_called(names, text) else names[0]
+
+
+def _is_called(names: list[str], text: str) -> bool:
+    return bool(re.search(rf"(?<!def )(?<!class )\b(?:{'|'.join(names)})\(", text))
 
 
 def _place(frames: str, root: str) -> str:

@@ -16,7 +16,7 @@ class ShellKind(Kind):
     def prepare(self, test: Test, tools: Tools) -> Step:
         args = test.words("TEST_ARGS")
         first = _first_line(test.path)
-        line = os.fsdecode(first.removeprefix(codecs.BOM_UTF8))
+        line = os.fsdecode(first.removeprefix(codecs.BOM_UTF8)).partition("\r")[0]
         if not line.startswith("#!"):
             return Script(test.path, args, "e")
         interpreter = line[2:].strip()
@@ -24,7 +24,7 @@ class ShellKind(Kind):
             return Script(test.path, args, match[1] or "")
         if not interpreter:
             raise Decided(ERROR, "start", f"{test.entry.source}:1: #! names no program")
-        if re.search(r"sh\b", interpreter) and (first.endswith(b"\r") or first[0] != ord("#")):
+        if re.search(r"sh\b", interpreter) and (b"\r" in first or first[0] != ord("#")):
             cause = "has CRLF line ends or a byte-order mark, which that shell would misread"
             raise Decided(ERROR, "start", f"{test.entry.source}:1: {line.strip()} {cause}")
         # As the kernel does: the program, and the rest of the line as one argument.

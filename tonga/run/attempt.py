@@ -91,6 +91,9 @@ class Attempt:
 
     def _start_and_wait(self) -> bool:
         self._in_shell = launch(self._workshop, self.case, self._process, self._notes)
+        if self._in_shell:
+            # Loading the shell, for a worker's first such test, is not the test's time.
+            self._began = monotonic()
         if not self._wait():
             return False
         self._listen()
@@ -112,7 +115,9 @@ class Attempt:
                 return False
 
     def _timeout(self) -> float:
-        return self.case.settings.timeout * self._workshop.plan.policy.timeout_factor
+        case = self.case
+        seconds = case.settings.timeout if case.test else case.provisional_timeout
+        return seconds * self._workshop.plan.policy.timeout_factor
 
     def _listen(self) -> None:
         if self._in_shell:
@@ -178,16 +183,16 @@ class Attempt:
             remarks = "\n".join(filter(None, [*notes.remarks, judged.verdict.message]))
             judged.verdict = judged.verdict._replace(message=remarks)
         if judged.verdict.status in BAD:
-            judged.details += self._advice()
+            judged.details += self._advice(judged.verdict.reason)
         if case.settings.expect_failure:
             judged.verdict = judgement.as_expected_failure(judged.verdict)
         return subtests
 
-    def _advice(self) -> list[str]:
+    def _advice(self, reason: str) -> list[str]:
         case, process = self.case, self._process
         output = process.stdout.kept() + process.stderr.kept()
         advice = explain.keep_crash_reports(output, case.workdir, case.entry.root)
-        if not case.settings.in_source:
+        if not case.settings.in_source and reason == "exit":
             words = self._notes.failure[2][1:20] if self._notes.failure else []
             said = os.fsdecode(process.stderr.kept())
             advice.append(

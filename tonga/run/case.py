@@ -1,8 +1,8 @@
 """One attempt at one test: where it lives, and how it is configured."""
 
 import os
-import sys
 from collections.abc import Mapping
+from functools import cached_property
 from operator import methodcaller
 
 from tonga.kinds.base import Test, Tools, missing
@@ -11,10 +11,11 @@ from tonga.masking import Mask, secrets_among
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.suite.configuration import Configuration
 from tonga.suite.layout import locate
-from tonga.suite.settings import DEFAULT_SETTINGS, settings_from
+from tonga.suite.settings import DEFAULT_SETTINGS, literal_values, settings_from
 from tonga.suite.words import LineError, literal_assignments
 
-_encode = methodcaller("encode", sys.getfilesystemencoding(), "surrogateescape")
+_LEAST_FOR_CFG = 2.0
+_encode = methodcaller("encode", "utf-8", "surrogateescape")
 """As os.fsencode, without a Python call for each of a test's variables."""
 
 
@@ -65,6 +66,15 @@ class Case:
         own = _existing(self.own_gold) if "#" in self.entry.name else ""
         return own or _existing(self.location.stem + ".gold")
 
+    @cached_property
+    def provisional_timeout(self) -> float:
+        """The limit until its .cfg has run, which gets a moment in which to set another."""
+        try:
+            known = self.suite.variables | literal_values(self.entry.assignments)
+            return max(settings_from(known).timeout, _LEAST_FOR_CFG)
+        except LineError:
+            return DEFAULT_SETTINGS.timeout
+
     def configure_from_line(self) -> bool:
         """Configure it if that takes no shell, and say whether it did. Raises Decided."""
         line = None if self.cfg else literal_assignments(self.entry.assignments)
@@ -92,9 +102,18 @@ class Case:
     def last_step(self, tools: Tools) -> Step:
         """Run any steps before it. Raises Decided."""
         assert self.test is not None
+        if self.location.is_folder:
+            self._refuse_strays()
         if self.kind.needs_file and not self.test.path:
             raise missing(self.test, self.kind.extension)
         return self.kind.prepare(self.test, tools)
+
+    def _refuse_strays(self) -> None:
+        for extension in (".gold", ".cfg"):
+            stray = self.location.directory + extension
+            if _existing(stray):
+                advice = f"{stray} would be ignored: move it to {self.location.stem}{extension}"
+                raise Decided(ERROR, "config", advice)
 
     @property
     def private(self) -> str:

@@ -142,7 +142,7 @@ class _Test:
         status = self.run_in_shell(step)
         if status and (failure := self.shell.explain()):
             message, details = describe(failure, self._case.entry.root)
-            if failure.message.startswith("syntax error") or "#!/bin/bash" in failure.message:
+            if failure.message.startswith("syntax error"):
                 raise Decided(ERROR, "syntax", message, details)
             self._note(notes.FAILURE, message, details, failure.argv)
         return status

@@ -17,6 +17,9 @@ from tonga.run.case import Case
 from tonga.run.explain import signal_name
 from tonga.run.notes import Notes, OpenSubtest
 
+_BROKEN_TEST = ("syntax", "usage", "limit")
+"""Complaints that say nothing about the program under test."""
+
 
 class Judgement:
     """A verdict in the making, with the evidence for it."""
@@ -50,15 +53,21 @@ def heed_library(judgement: Judgement, notes: Notes, subtests: tuple[Subtest, ..
     judgement.diff = "".join(complaint.diff for complaint in notes.complaints)
     if verdict.reason in ("timeout", "signal", "config"):
         judgement.details += [f"{c.message}\n{c.details}" for c in own]
+    elif broken := [c for c in notes.complaints if c.reason in _BROKEN_TEST]:
+        judgement.verdict = Verdict(ERROR, broken[0].reason, broken[0].message)
+        judgement.details = judgement.details or [broken[0].details]
     elif own:
         judgement.verdict = Verdict(FAILED, own[0].reason, own[0].message)
         judgement.details = [own[0].details, *(f"{c.message}\n{c.details}" for c in own[1:])]
     elif (bad or notes.complaints) and verdict.status in (PASSED, SKIPPED):
         names = ", ".join(subtest.name for subtest in bad[:10]) + (", ..." * (len(bad) > 10))
         message = f"{len(bad)} of {len(subtests)} subtests failed: {names}"
-        judgement.verdict, judgement.details = Verdict(FAILED, "subtest", message), []
+        status = ERROR if bad and all(subtest.status == ERROR for subtest in bad) else FAILED
+        judgement.verdict, judgement.details = Verdict(status, "subtest", message), []
     elif notes.skip is not None and verdict.status in (PASSED, SKIPPED):
         judgement.verdict, judgement.details = Verdict(SKIPPED, "skip", notes.skip), []
+    elif subtests and verdict.status == PASSED and all(s.status == SKIPPED for s in subtests):
+        judgement.verdict = Verdict(SKIPPED, "skip", "every subtest was skipped")
 
 
 def closed(subtest: OpenSubtest) -> Subtest:

@@ -14,6 +14,7 @@ from tonga.run.gold import Gold, unified_diff
 from tonga.run.system import private_file
 from tonga.sh.blame import outside_library
 from tonga.sh.errors import ShellExit
+from tonga.sh.series import SeriesShell
 from tonga.sh.shell import Shell
 
 _LARGEST_CAPTURE = 64 * 2**20
@@ -29,7 +30,7 @@ class Library:
 
     def __init__(
         self,
-        shell: Shell,
+        shell: SeriesShell,
         case: Case,
         notebook: notes.Notebook,
         update_gold: bool,
@@ -41,6 +42,8 @@ class Library:
         self._orphan_failed = orphan_failed
         self._subtest: object = None
         self._prefix = ""
+        shell.on_bash_syntax = self._note_bash_syntax
+        shell.add_builtin("_tonga_misused", self._misused)
         shell.add_builtin("_tonga_complain", self._complain)
         shell.add_builtin("_tonga_skip", self._skip)
         shell.add_builtin("_tonga_capture", self._capture)
@@ -60,6 +63,13 @@ class Library:
             diff = unified_diff(expected, actual, "expected", "actual")
             message = f"{message.partition(':')[0]}: the texts differ"
         return self._record(shell, "assertion", message, diff)
+
+    def _misused(self, shell: Shell, args: list[str]) -> int:
+        return self._record(shell, "usage", args[0])
+
+    def _note_bash_syntax(self, message: str) -> None:
+        message = message.removeprefix(self.case.entry.root + "/")
+        self._notebook.write(notes.ASSERTION, None, "syntax", message, "", "")
 
     def _record(self, shell: Shell, reason: str, cause: str, diff: str = "") -> int:
         here = shell.here()
@@ -88,6 +98,7 @@ class Library:
             for fd, _ in files:
                 os.close(fd)
         shell.set("status", str(status))
+        shell.set("_tonga_has_run", "1")
         return 0
 
     def _run_subtest(self, shell: Shell, args: list[str]) -> int:
@@ -145,7 +156,7 @@ class Library:
         gold = Gold(
             case.folders(), case.mask.plus(secrets_among(shell.exported())), case.entry.root
         )
-        if self._update_gold and self._may_rewrite(expected):
+        if self._update_gold and not case.settings.expect_failure and self._may_rewrite(expected):
             for remark in update_tree(gold, actual, expected):
                 self._notebook.write(notes.REMARK, remark)
         mismatches = list(compare_trees(gold, actual, expected))

@@ -14,7 +14,7 @@ from typing import Any
 
 from tonga.run.messages import Inbox, send
 from tonga.run.supervisor import Process, Supervisor
-from tonga.run.system import CAN_KEEP_A_CHILD, peak_bytes
+from tonga.run.system import CAN_KEEP_A_CHILD, inheritable_attributes, peak_bytes
 
 Job = Callable[[Any], tuple[int, bool]]
 """Runs a test. Returns its exit status, and whether the process is spotless."""
@@ -56,7 +56,7 @@ class Resident:
         return _REPORT.unpack_from(self._report, 1)
 
     def _serve(self) -> int:
-        cpu_before, first_peak = 0.0, _usage()[1]
+        cpu_before, first_peak, as_born = 0.0, _usage()[1], inheritable_attributes()
         while message := self._next_order():
             order, out, err = message
             for theirs, ours in ((out, 1), (err, 2)):
@@ -66,6 +66,8 @@ class Resident:
             status, is_spotless = self._job(order)
             cpu, peak = _usage()
             if not is_spotless or peak > first_peak + _MOST_GROWTH:
+                return status
+            if inheritable_attributes() != as_born:
                 return status
             _REPORT.pack_into(self._report, 1, status, cpu - cpu_before, cpu, peak)
             self._report[0], cpu_before = 1, cpu

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from tonga.model import UserError
+from tonga.sh.environment import original_environment
 from tonga.suite.configuration import Configuration, initial
 from tonga.suite.layout import CONFIGURATION
 
@@ -20,7 +20,7 @@ class Services:
 
     def configure(self, root: str) -> Configuration:
         """Run a suite's tonga.sh, if it has one. Its EXIT trap waits for `close`."""
-        before = initial(root, _caller_environment(), self._defines)
+        before = initial(root, original_environment(), self._defines)
         path = os.path.join(root, CONFIGURATION)
         if not os.path.isfile(path):
             return before
@@ -70,17 +70,6 @@ class Services:
     def close(self) -> None:
         while self._closers:
             self._closers.pop()()
-
-
-def _caller_environment() -> dict[str, str]:
-    environment = dict(os.environ)
-    # Under the C locale Python adds this for itself. Tests must see what the caller gave.
-    if environment.get("LC_CTYPE") == "C.UTF-8":
-        with suppress(OSError), open("/proc/self/environ", "rb") as original:
-            entries = os.fsdecode(original.read()).split("\0")
-            del environment["LC_CTYPE"]
-            environment.update(e.partition("=")[::2] for e in entries if e.startswith("LC_CTYPE="))
-    return environment
 
 
 def _children() -> list[int]:

@@ -3,9 +3,9 @@
 import os
 import re
 import shlex
-import stat
 
 from tonga.model import ERROR, Call, Decided, Program, Script, ShellText, Step
+from tonga.sh.environment import files_on_path
 from tonga.sh.names import NOT_PROGRAMS
 
 _PLAIN_COMMAND = re.compile(
@@ -28,13 +28,7 @@ def direct_argv(step: Step, functions: frozenset[str]) -> list[str] | None:
 
 def find_program(name: str, search_path: str) -> str:
     """The file that a name stands for. If there is none, a path that fails to start."""
-    if "/" in name:
-        return name
-    for folder in search_path.split(os.pathsep):
-        path = f"{folder or '.'}/{name}"
-        if os.access(path, os.X_OK) and stat.S_ISREG(os.stat(path).st_mode):
-            return path
-    return ""
+    return name if "/" in name else next(files_on_path(search_path, name, os.X_OK), "")
 
 
 def command_text(step: Step) -> str:

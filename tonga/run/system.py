@@ -1,6 +1,7 @@
 """The calls that only Linux has."""
 
 import os
+import resource
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,7 @@ OWN_THREADS_CHILDREN = 0x20000000 if CAN_KEEP_A_CHILD else 0
 """__WNOTHREAD, a flag for waiting. Orphans become children of the main thread."""
 
 _PR_SET_CHILD_SUBREAPER = 36
+_RESOURCE_COUNT = 16
 _STACK_BYTES = 64 * 2**20
 
 
@@ -72,6 +74,12 @@ def returncode_of_zombie(pid: int) -> int:
             return os.waitstatus_to_exitcode(int(file.read().rpartition(b")")[2].split()[49]))
     except (OSError, ValueError, IndexError):
         return 0
+
+
+def inheritable_attributes() -> tuple[object, ...]:
+    """What another program can change in this process, as renice, prlimit and taskset do."""
+    limits = [resource.getrlimit(which) for which in range(_RESOURCE_COUNT)]
+    return limits, os.getpriority(os.PRIO_PROCESS, 0), os.sched_getaffinity(0)
 
 
 def peak_bytes(maximum_resident_size: int) -> int:

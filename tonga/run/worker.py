@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tonga.events import Rendered
-from tonga.model import BAD, PASSED, Entry, Result
+from tonga.model import BAD, PASSED, SKIPPED, Entry, Result
 from tonga.run.attempt import Attempt
 from tonga.run.messages import send
 from tonga.run.supervisor import Stopped
@@ -97,22 +97,28 @@ class Worker:
         return chosen
 
     def _with_retries(self, position: int, entry: Entry) -> Result:
-        tries = 0
-        while True:
-            tries += 1
-            self._attempts += 1
-            attempt = Attempt(self._workshop, position, self._attempts, self._exports)
-            if self._plan.policy.trace:
-                self._trace(time.time(), f"{entry.name}: attempt {self._attempts} starts")
-            result = attempt.run()
-            status, reason, _ = result.verdict
-            if status == PASSED and tries > 1:
-                return result._replace(flaky=True)
-            if status not in BAD or reason == "unexpected-pass":
-                return result
-            if tries > attempt.case.settings.retries:
-                return result
-            self._report(position, entry, result, False)
+        result, retries = self._attempt(position, entry)
+        for _ in range(retries):
+            if result.verdict.status not in BAD or result.verdict.reason == "unexpected-pass":
+                break
+            try:
+                later, _ = self._attempt(position, entry)
+            except Stopped:
+                self._report(position, entry, result, False)
+                raise
+            # A skip says nothing about the failure before it.
+            if later.verdict.status != SKIPPED:
+                result, later = later._replace(flaky=later.verdict.status == PASSED), result
+            self._report(position, entry, later, False)
+        return result
+
+    def _attempt(self, position: int, entry: Entry) -> tuple[Result, int]:
+        """The result, and how many retries the test's settings allow."""
+        self._attempts += 1
+        attempt = Attempt(self._workshop, position, self._attempts, self._exports)
+        if self._plan.policy.trace:
+            self._trace(time.time(), f"{entry.name}: attempt {self._attempts} starts")
+        return attempt.run(), attempt.case.settings.retries
 
     def _report(self, position: int, entry: Entry, result: Result, final: bool) -> None:
         if final and entry.name in self._plan.fixtures:

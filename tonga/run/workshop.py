@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from tonga.model import Decided, Step
+from tonga.model import ERROR, Decided, Step
 from tonga.run.capture import Capture
 from tonga.run.case import Case, Suite
 from tonga.run.notes import VERDICT, Notebook
@@ -59,10 +59,15 @@ class Workshop:
         try:
             case.configure_from_line()
             case.enter_start_folder()
+            return self.shells.run_test(case, announces)
         except Decided as decided:
             self.notebook.write(VERDICT, tuple(decided.verdict), decided.details)
-            return 0, True
-        return self.shells.run_test(case, announces)
+        except Exception:
+            import traceback
+
+            fault = (ERROR, "harness", "an internal error of tonga's; please report it")
+            self.notebook.write(VERDICT, fault, traceback.format_exc())
+        return 0, False
 
     def run_beside(
         self, case: Case, step: Step, seconds: float, limit: int, stdin: int | None = None

@@ -4,6 +4,7 @@ import os
 import signal
 
 from tonga.sh.builtins.settings import apply_options
+from tonga.sh.environment import original_environment
 from tonga.sh.errors import ParseError, ShellError
 from tonga.sh.execute import subshells
 from tonga.sh.execute.programs import NOT_FOUND
@@ -28,17 +29,6 @@ def run_shell(args: list[str]) -> int:
     _undo_python_signals()
     shell = Shell(original_environment())
     return shell.finish(subshells.status_of(shell, lambda: _run(shell, args)))
-
-
-def original_environment() -> dict[str, str]:
-    """The environment without the LC_CTYPE that Python adds when it starts in the C locale."""
-    environ = dict(os.environ)
-    if environ.get("LC_CTYPE") == "C.UTF-8" and os.path.exists("/proc/self/environ"):
-        with open("/proc/self/environ", "rb") as file:
-            entries = os.fsdecode(file.read()).split("\0")
-        del environ["LC_CTYPE"]
-        environ.update(e.partition("=")[::2] for e in entries if e.startswith("LC_CTYPE="))
-    return environ
 
 
 def _undo_python_signals() -> None:

@@ -2,12 +2,16 @@
 
 import mmap
 import os
+import stat
+from collections.abc import Callable
 
 from tonga.sh.shell import Shell
 from tonga.sh.state import Builtin, Function, State
+from tonga.sh.syntax import bashisms
 from tonga.sh.syntax.nodes import FunctionDefinition
 from tonga.sh.variables import Variables
 
+_ADVICE = bashisms.advice("")
 _CHANGE_THE_PROCESS = ("exec", "times", "ulimit", "umask")
 """Builtins whose effect, or whose answer, belongs to the process rather than to the shell."""
 
@@ -18,12 +22,15 @@ class SeriesShell(Shell):
     def __init__(self, model: Shell, marked: mmap.mmap) -> None:
         """`marked` is one shared byte, so that a subshell's use of `$$` counts too."""
         self._marked = marked
+        self.on_bash_syntax: Callable[[str], None] = lambda message: None
+        """Called in any subshell too, where the error would otherwise go unnoticed."""
         super().__init__({})
         _copy_variables(model.variables, self.variables)
         self.aliases.update(model.aliases)
         self.functions.update(self._copies(model.functions))
         self.library.update(self._copies(model.library))
         self.real_tools = model.real_tools
+        self.requires_delimiters = True
         for name in _CHANGE_THE_PROCESS:
             self.builtins[name] = self._marking(self.builtins[name])
         self.enter_process()
@@ -59,6 +66,12 @@ class SeriesShell(Shell):
 
         copy: Function = Function(definition, compile_and_run)
         return copy
+
+    def write_error(self, text: str, fd: int = 2) -> None:
+        # A script that hides the message is asking whether this is bash, as portable ones do.
+        if _ADVICE in text and not stat.S_ISCHR(os.fstat(fd).st_mode):
+            self.on_bash_syntax(text.partition("\n")[0])
+        super().write_error(text, fd)
 
     def is_spotless(self) -> bool:
         """Whether the script has left nothing in the process: no change, trap or child."""

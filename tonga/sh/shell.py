@@ -10,7 +10,7 @@ from tonga.sh import builtins
 from tonga.sh.blame import Blame, explanation, outside_library
 from tonga.sh.errors import Return, ShellExit
 from tonga.sh.execute import dispatch, programs, subshells
-from tonga.sh.execute.scripts import Compiled, ScriptRunner, read_source
+from tonga.sh.execute.scripts import ScriptRunner, read_source
 from tonga.sh.options import LETTERS
 from tonga.sh.position import Position
 from tonga.sh.state import Run, State
@@ -49,7 +49,8 @@ class Shell(State):
     def __init__(self, environ: Mapping[str, str]) -> None:
         super().__init__(environ, dict(builtins.BUILTINS))
         self.runner = ScriptRunner(self)
-        self._loaded: tuple[str, str, Compiled] | None = None
+        self.requires_delimiters = False
+        """Whether a here-document that runs to the end of a file is a syntax error."""
         for name, value in _DEFAULTS.items():
             self.variables.values.setdefault(name, value)
         self.set("IFS", DEFAULT_IFS)
@@ -128,23 +129,10 @@ class Shell(State):
 
     # Running
 
-    def load(self, path: str) -> None:
-        """Compile a file now, for a `run_file` that follows in a fork. Runs nothing."""
-        self._loaded = None
-        _allow_deep_recursion()
-        try:
-            text = read_source(path).replace("\0", "")
-            self._loaded = path, text, self.runner.compile_ahead(text, path)
-        except (OSError, ValueError, RecursionError):
-            return  # `run_file` will report it.
-
     def run_file(self, path: str, *, cfg: bool = False) -> int:
         """Run a file in this shell. Raises ShellExit if the shell must end."""
-        if self._loaded and self._loaded[0] == path and not cfg:
-            (_, text, compiled), self._loaded = self._loaded, None
-            return self.run_top_level(lambda: self.runner.run_compiled(compiled, text, path))
         parser = Parser(self._read(path), Place(path, 1), self.aliases)
-        parser.joins_assignments = cfg
+        parser.joins_assignments, parser.requires_delimiters = cfg, self.requires_delimiters
         return self.run_top_level(lambda: self.runner.run_parsed(parser))
 
     def run_text(self, text: str, path: str, line: int = 1) -> int:

@@ -5,7 +5,9 @@ import resource
 from collections.abc import Mapping
 
 from tonga.model import Entry
+from tonga.sh import options
 from tonga.sh.shell import Shell
+from tonga.sh.syntax.nodes import Place
 from tonga.suite.configuration import Configuration
 from tonga.suite.layout import CONFIGURATION
 from tonga.suite.words import split_words
@@ -67,7 +69,11 @@ def run_test_settings(shell: Shell, entry: Entry, cfg: str) -> Mapping[str, str 
         shell.run_text(word, entry.list_path, entry.line)
     if cfg:
         shell.set_arguments(cfg, [])
+        shell.place = Place(cfg, 1)
         shell.run_file(cfg, cfg=True)
-    shell.set_options("aeufxvC", on=False)
+    if shell.traps.actions or shell.options.noexec:
+        raise shell.error("a .cfg sets variables: traps and `set -n` belong in the test")
+    for name in options.NAMES:
+        shell.set_option(name, False)
     shell.allow_exec = True
     return _assigned(shell)

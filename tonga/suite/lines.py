@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tonga.suite import limits
@@ -16,6 +17,7 @@ PLAIN_LINE = re.compile(
     rf"((?:[\s,]++{_KEYWORD}(?!=))*+)(?:\s++({NAME}={LITERAL}(?:\s++{NAME}={LITERAL})*+))?\s*+"
 )
 """The usual line, read in one match: path, #variant, type, keywords and variables."""
+_OF_SEVERAL_WORDS = re.compile(r"""(COMMAND|TEST_ARGS|GOLD_FILTER|\w+_OPTS)=[^'"]*""")
 
 
 class TestLine(NamedTuple):
@@ -27,6 +29,7 @@ class TestLine(NamedTuple):
     kind: str
     keywords: tuple[str, ...]
     assignments: str
+    warning: str
 
 
 class Include(NamedTuple):
@@ -97,7 +100,21 @@ def _test_line(words: list[str]) -> TestLine:
         unquote(words[1]),
         split_keywords(keywords),
         assignments,
+        _check_stray_words(words[2:]),
     )
+
+
+def _check_stray_words(words: list[str]) -> str:
+    """In a .cfg, `TEST_ARGS=-n 10` is one assignment. On a line, the 10 would be a keyword."""
+    for word, following in pairwise(words):
+        if _OF_SEVERAL_WORDS.fullmatch(word) and "=" not in following:
+            name, _, value = word.partition("=")
+            advice = f"'{following}' is read as a keyword: write {name}=\"{value} {following}\""
+            advice += ", or put keywords before variables"
+            if not re.fullmatch(r"[^\W\d][\w,-]*", following):
+                raise LineError(advice)
+            return advice
+    return ""
 
 
 def _glob_of(word: str) -> str:

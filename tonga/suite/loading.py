@@ -55,8 +55,11 @@ def load(
     if tests:
         from tonga.suite.discovery import discover
 
-        for entry in discover(tests):
-            listing.add(entry, from_glob=True)
+        try:
+            for entry in discover(tests):
+                listing.add(entry, from_glob=True)
+        except OSError as problem:
+            raise UserError(f"{problem.filename}: {problem.strerror}") from None
     _check_settings(listing)
     try:
         roots = dict.fromkeys(entry.root for entry in listing.entries.values())

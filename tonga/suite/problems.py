@@ -12,6 +12,7 @@ from tonga.suite.textfile import read_lines
 _LINE = re.compile(r"""(?:"([^"]+)"|'([^']+)'|([^\s[]+))(\[[^]]*])?\s*(.*)""")
 _COMMA_LIST = re.compile(r"((?:[^\s,]+\s*,\s*)*+\S*)\s*(.*)")
 _SYSTEMS = ("generic", "linux", "macosx", "windows", "solaris", "aix", "freebsd", "bsd")
+_MACHINES = ("all", "x64", "x86", "x86_64", "amd64", "aarch64", "arm64", "i586")
 _THIS_SYSTEM = {"darwin": "macosx"}.get(sys.platform, sys.platform.rstrip("0123456789"))
 _MACHINE_NAMES = {"x86_64": ("x64", "amd64"), "i686": ("x86", "i586"), "arm64": ("aarch64",)}
 _SUGGESTIONS = 5
@@ -31,6 +32,11 @@ def read_problems(
             warnings.append(f"{place}: '{name}' names no test{hint}")
         elif cases:
             warnings.append(f"{place}: single cases can't be left out, so all of '{name}' is")
+        for platform in platforms:
+            if platform.lower().partition("-")[0] not in _SYSTEMS:
+                warnings.append(
+                    f"{place}: unknown platform '{platform}'; one is {_THIS_SYSTEM}-all"
+                )
         if _applies_here(platforms):
             for target in targets:
                 found.setdefault(target, []).append(problem)
@@ -84,7 +90,8 @@ def _column(text: str) -> tuple[list[str], str]:
 
 
 def _are_platforms(words: list[str]) -> bool:
-    return any(word.lower().partition("-")[0] in _SYSTEMS for word in words)
+    pairs = [word.lower().partition("-")[::2] for word in words]
+    return any(system in _SYSTEMS or machine in _MACHINES for system, machine in pairs)
 
 
 def _applies_here(platforms: list[str]) -> bool:

@@ -65,7 +65,7 @@ def check_line(assignments: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _check_line(assignments: str) -> str:
-    values = _literal_values(assignments)
+    values = literal_values(assignments)
     settings_from(values)
     for name in values:
         if name.upper() in _NAMES + _LINE_ONLY and not name.isupper():
@@ -73,7 +73,7 @@ def _check_line(assignments: str) -> str:
     return ""
 
 
-def _literal_values(assignments: str) -> dict[str, str]:
+def literal_values(assignments: str) -> dict[str, str]:
     whole = literal_assignments(assignments)
     if whole is not None:
         return whole
@@ -89,13 +89,13 @@ def _literal_values(assignments: str) -> dict[str, str]:
 @lru_cache(maxsize=4096)
 def names_in(assignments: str, setting: str) -> list[str]:
     """The locks or fixtures that a line names."""
-    return _literal_values(assignments).get(setting, "").replace(",", " ").split()
+    return literal_values(assignments).get(setting, "").replace(",", " ").split()
 
 
 def refuse_line_only(variables: Mapping[str, str | None], assignments: str = "") -> None:
     """A lock that isn't on the line would be silently ignored."""
     for name in _LINE_ONLY:
-        if variables.get(name) and variables[name] != _literal_values(assignments).get(name):
+        if variables.get(name) and variables[name] != literal_values(assignments).get(name):
             raise LineError(f"{name} belongs on the test's line in the testlist")
 
 
@@ -105,4 +105,4 @@ def written_values(assignments: str) -> dict[str, str]:
     if whole is not None:
         return whole
     pairs = (word.split("=", 1) for word in split_words(assignments)[0])
-    return dict(pairs) | _literal_values(assignments)
+    return dict(pairs) | literal_values(assignments)

@@ -119,6 +119,8 @@ class ListReader:
         self._removals.append((place, matcher(pattern, deep=False)))
 
     def _add(self, line: TestLine, root: str, path: str, number: int) -> None:
+        if line.warning:
+            self.listing.warnings.append(f"{path}:{number}: {line.warning}")
         for source in self._sources(line, root):
             name = self._name(source, line.kind) + line.variant
             entry = Entry(

@@ -3,6 +3,7 @@
 import os
 
 from tonga.sh.builtins.arguments import count
+from tonga.sh.environment import files_on_path
 from tonga.sh.errors import LoopJump, Return, ShellExit
 from tonga.sh.execute import programs
 from tonga.sh.state import Builtin, State
@@ -46,7 +47,7 @@ def _dot(sh: State, args: list[str]) -> int:
     if not args:
         return 0
     name = args[0]
-    on_path = programs.files_on_path(sh.variables.values.get("PATH", ""), name, os.R_OK)
+    on_path = files_on_path(sh.variables.values.get("PATH", ""), name, os.R_OK)
     path = name if "/" in name else next(on_path, None)
     if path is None:
         raise sh.error(f".: {name}: not found")

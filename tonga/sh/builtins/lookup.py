@@ -3,6 +3,7 @@
 import os
 
 from tonga.sh.builtins.arguments import split_options
+from tonga.sh.environment import files_on_path
 from tonga.sh.execute import dispatch, programs
 from tonga.sh.names import RESERVED_WORDS, SPECIAL_BUILTINS
 from tonga.sh.state import Builtin, Function, State
@@ -13,7 +14,7 @@ def _find(sh: State, name: str, on_default_path: bool) -> str | None:
     if "/" in name:
         return name if os.access(name, os.X_OK) and not os.path.isdir(name) else None
     if on_default_path:
-        return next(programs.files_on_path(programs.DEFAULT_PATH, name, os.X_OK), None)
+        return next(files_on_path(programs.DEFAULT_PATH, name, os.X_OK), None)
     return programs.find_program(sh, name)
 
 

@@ -3,8 +3,8 @@
 import errno
 import os
 import signal
-from collections.abc import Iterator
 
+from tonga.sh.environment import files_on_path
 from tonga.sh.errors import ShellError, ShellExit
 from tonga.sh.execute import subshells
 from tonga.sh.state import State
@@ -19,13 +19,6 @@ _MISSING = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 
 class CannotRun(ShellError):
     """A program could not be started. Only the command fails, unless that is `exec`."""
-
-
-def files_on_path(search_path: str, name: str, access: int) -> Iterator[str]:
-    for folder in search_path.split(":"):
-        path = f"{folder}/{name}" if folder else name
-        if os.access(path, access) and os.path.isfile(path):
-            yield path
 
 
 def find_program(sh: State, name: str) -> str | None:

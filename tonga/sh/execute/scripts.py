@@ -19,9 +19,6 @@ _PLAIN_ASSIGNMENT = re.compile(
     r'([A-Za-z_]\w*)=(?:([-\w./,:+@%]*)|("?)\$(\{)?([A-Za-z_]\w*)(?(4)\})\3)', re.ASCII
 ).fullmatch
 
-Compiled = list[tuple[Run, int]]
-"""Each complete command of a text, with the offset at which it ends."""
-
 
 def read_source(path: str) -> str:
     with open(path, "rb", buffering=0) as file:
@@ -40,30 +37,6 @@ class ScriptRunner:
         self.sh = sh
         self.compiler = Compiler(sh)
         self._evals: dict[tuple[str, Place], Run] = {}
-
-    def compile_ahead(self, text: str, path: str) -> Compiled:
-        """As much of `text` as parses, taking it that no alias is defined."""
-        parser = Parser(text, Place(path, 1), {})
-        compiled: Compiled = []
-        try:
-            while node := parser.next_command():
-                compiled.append((self.compiler.compile(node), parser.offset))
-        except ParseError:
-            pass  # It is reported if the script gets that far.
-        return compiled
-
-    def run_compiled(self, compiled: Compiled, text: str, path: str) -> int:
-        """Run what `compile_ahead` made for as long as it holds good, then the rest of `text`."""
-        sh, status, done = self.sh, 0, 0
-        for run, end in compiled:
-            if sh.aliases or sh.options.verbose:
-                break
-            status, done = run(), end
-        if done >= len(text):
-            return status
-        parser = Parser(text, Place(path, 1), sh.aliases)
-        parser.offset = done
-        return self.run_parsed(parser, status)
 
     def run_parsed(self, parser: Parser, status: int = 0, is_whole_life: bool = False) -> int:
         """Run all that `parser` reads. With `is_whole_life`, the shell ends after that."""

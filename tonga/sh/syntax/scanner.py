@@ -13,6 +13,9 @@ def clean_source(text: str) -> str:
     text = text.removeprefix("\ufeff")
     if "\r\n" in text and text.count("\r\n") == text.count("\n"):
         return text.replace("\r\n", "\n")
+    # With old Mac line ends, a first comment would swallow the whole script.
+    if "\n" not in text and (text.endswith("\r") or text.startswith("#")):
+        return text.replace("\r", "\n")
     return text
 
 
@@ -25,6 +28,7 @@ class Scanner:
         self.depth = 0
         self.ran_out = False
         """Whether more text could have changed what was read."""
+        self.requires_delimiters = False
         self._line = origin.line
         self._counted = 0
         self._aliased_until = 0

@@ -137,7 +137,7 @@ class TokenStream(WordParser):
                 redirect.target = (Literal(body, True),)
 
     def _read_body(self, delimiter: str, strips_tabs: bool, joins_lines: bool) -> str:
-        lines = []
+        lines, start = [], self.offset
         while self.text[self.offset] != END:
             line = self._read_line().lstrip("\t" if strips_tabs else "")
             while joins_lines and self._is_continued(line):
@@ -147,6 +147,9 @@ class TokenStream(WordParser):
             lines.append(line)
         else:
             self.ran_out = True
+            if self.requires_delimiters:
+                cause = f"here-document: no line is exactly {delimiter}"
+                raise self.unterminated(cause, max(0, start - 1))
         return "".join(lines)
 
     def _read_line(self) -> str:
