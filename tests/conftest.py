@@ -66,6 +66,7 @@ class Suite:
             if name not in ("CI", "NO_COLOR", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE")
         }
         self.env["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
+        self.env["XDG_CACHE_HOME"] = str(root.parent / "cache")
         # Every process of this suite's runs inherits the mark, so strays can be found by it.
         self.env["SUITE_MARK"] = str(root)
 

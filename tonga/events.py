@@ -37,6 +37,17 @@ class FixtureEnded(NamedTuple):
     """Its log is the result's stdout, and its exports are the variables."""
 
 
+class AgentJoined(NamedTuple):
+    environment: str
+    """Its element for the results."""
+
+
+class Notice(NamedTuple):
+    """Something for the console, such as a lost agent."""
+
+    text: str
+
+
 class Traced(NamedTuple):
     """The harness did something that --trace shows."""
 
@@ -51,4 +62,4 @@ class Fault(NamedTuple):
     text: str
 
 
-Event = Finished | FixtureEnded | Traced | Fault
+Event = Finished | FixtureEnded | AgentJoined | Notice | Traced | Fault

@@ -124,6 +124,7 @@ class Result(NamedTuple):
     workdir: str = ""
     """Its folder, below the results folder, if that was kept."""
     flaky: bool = False
+    host: str = ""
 
 
 class Program(NamedTuple):

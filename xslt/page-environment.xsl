@@ -3,11 +3,14 @@
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
 
   <xsl:template match="environment">
-    <section id="environment">
-      <h2>Environment</h2>
+    <section>
+      <xsl:if test="not(@agent)"><xsl:attribute name="id">environment</xsl:attribute></xsl:if>
+      <h2>Environment<xsl:for-each select="@agent"> of agent <xsl:value-of select="."/></xsl:for-each></h2>
       <dl>
-        <dt>command</dt>
-        <dd><code><xsl:value-of select="../selection/command-line"/></code></dd>
+        <xsl:if test="not(@agent)">
+          <dt>command</dt>
+          <dd><code><xsl:value-of select="../selection/command-line"/></code></dd>
+        </xsl:if>
         <dt>host</dt>
         <dd><xsl:value-of select="host/@name"/></dd>
         <dt>system</dt>

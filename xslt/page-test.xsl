@@ -52,7 +52,7 @@
     <xsl:apply-templates select="command"/>
     <xsl:apply-templates select="rerun"/>
     <dl>
-      <xsl:for-each select="@type | @keywords[. != ''] | @reason | @exit-status | @quarantine-reason | @folder">
+      <xsl:for-each select="@type | @keywords[. != ''] | @host[/results/environment/@agent] | @reason | @exit-status | @quarantine-reason | @folder">
         <dt><xsl:value-of select="translate(name(), '-', ' ')"/></dt>
         <dd><xsl:value-of select="."/></dd>
       </xsl:for-each>

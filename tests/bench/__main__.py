@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import commands, scale, shell
+from tests.bench import cluster, commands, scale, shell
 
-ROWS = commands.ROWS | shell.ROWS | scale.ROWS
+ROWS = commands.ROWS | shell.ROWS | scale.ROWS | cluster.ROWS
 
 
 def main(names):

@@ -21,13 +21,7 @@ def tonga() -> None:
 
 @tonga.command()
 @options.selection_options
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1, 1000),
-    metavar="N",
-    help="Tests to run at once.  [default: the usable CPUs]",
-)
+@options.jobs_option
 @click.option("--html", is_flag=True, help="Also write the results as a page.")
 @click.option("--label", metavar="NAME", help="Name this configuration, such as a JDK.")
 @click.option("--fail-fast", is_flag=True, help="Start no more tests after a failure.")
@@ -48,6 +42,19 @@ def tonga() -> None:
 )
 @click.option("-v", "--verbose", is_flag=True, help="Print a line for every test that runs.")
 @click.option("--trace", is_flag=True, help="Log what the harness does, with times.")
+@click.option(
+    "--listen", metavar="HOST:PORT", callback=options.address, help="Run the tests on agents."
+)
+@click.option("--cluster", metavar="ADDRESS", help="Run them on an existing Dask cluster.")
+@click.option("--agents", type=click.IntRange(1), metavar="N", help="Wait for N agents first.")
+@click.option("--keys", metavar="DIR", help="The folder that `tonga keys` made.")
+@click.option(
+    "--wait",
+    type=float,
+    callback=options.factor,
+    metavar="SECONDS",
+    help="How long to wait for agents.  [default: 180]",
+)
 def run(**given: Any) -> int:
     """Run tests.
 
@@ -118,6 +125,42 @@ def fixture(name: str, define: tuple[str, ...]) -> int:
     from tonga.cli.holding import hold_fixture
 
     return hold_fixture(name, Request(define=define))
+
+
+@tonga.command()
+@click.argument("folder", metavar="DIR")
+def keys(folder: str) -> None:
+    """Make the certificates that a harness and its agents share."""
+    from tonga.cli.distributing import require_extra
+
+    require_extra()
+    from tonga.cluster.keys import make_keys
+
+    make_keys(folder)
+    say("Copy the folder to each machine. Whoever has it can run commands on all of them.\n")
+
+
+@tonga.command()
+@click.argument("address", metavar="HOST:PORT", callback=options.address)
+@click.option("--keys", required=True, metavar="DIR", help="The folder that `tonga keys` made.")
+@click.option("--name", help="The name for ON= and the results.  [default: the host's]")
+@options.jobs_option
+def agent(address: str, keys: str, name: str | None, jobs: int | None) -> None:
+    """Run tests for each harness that listens at HOST:PORT."""
+    from tonga.cli.distributing import run_agent
+
+    run_agent(address, keys, name, jobs)
+
+
+@tonga.command(hidden=True)
+@click.argument("name")
+@click.argument("address")
+@click.argument("slots", type=int)
+def node(name: str, address: str, slots: int) -> None:
+    """An agent's part in one run."""
+    from tonga.cli.serving import serve_run
+
+    serve_run(name, address, slots)
 
 
 @tonga.command(add_help_option=False)

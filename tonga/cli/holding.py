@@ -11,7 +11,7 @@ from tonga.cli.running import policy_of
 from tonga.cli.streams import complain, say
 from tonga.model import UserError
 from tonga.results.text import visible
-from tonga.run.fixtures.instance import Instance, exports_of, needed_by
+from tonga.run.fixtures.instance import LocalInstance, exports_of, needed_by
 from tonga.run.interrupts import Interrupted, Interrupts
 from tonga.run.services import Services
 from tonga.suite.fixtures import Fixture, FixtureIndex
@@ -29,7 +29,7 @@ def hold_fixture(name: str, request: Request) -> int:
         raise UserError(str(problem)) from None
     interrupts, services = Interrupts(), Services(request.defines())
     interrupts.on_repeat = services.kill_everything
-    instances: list[Instance] = []
+    instances: list[LocalInstance] = []
     folder = os.path.realpath(tempfile.mkdtemp(prefix="tonga-"))
     try:
         plan = Plan(
@@ -57,11 +57,16 @@ def _suite_root() -> str:
 
 
 def _hold(
-    plan: Plan, fixtures: tuple[Fixture, ...], instances: list[Instance], interrupts: Interrupts
+    plan: Plan,
+    fixtures: tuple[Fixture, ...],
+    instances: list[LocalInstance],
+    interrupts: Interrupts,
 ) -> None:
     """Start them one by one into `instances`, and return on a signal or a fault."""
     for fixture in fixtures:
-        instances.append(Instance(plan, fixture, needed_by(fixture, instances), interrupts.wakeup))
+        instances.append(
+            LocalInstance(plan, fixture, needed_by(fixture, instances), interrupts.wakeup)
+        )
         while instances[-1].exports is None:
             if not _wait(instances, interrupts):
                 return
@@ -75,7 +80,7 @@ def _hold(
         pass
 
 
-def _wait(instances: list[Instance], interrupts: Interrupts) -> bool:
+def _wait(instances: list[LocalInstance], interrupts: Interrupts) -> bool:
     """Take in one round of news, and say whether all is still well."""
     by_fd = {instance.events: instance for instance in instances}
     for fd in select.select([interrupts.wakeup, *by_fd], [], [])[0]:

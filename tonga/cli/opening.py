@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Mapping
 
 from tonga.cli.choosing import Choice
 from tonga.cli.facts import suite_facts
@@ -13,19 +14,22 @@ from tonga.results import head, render
 from tonga.results.folder import JOURNAL, ResultsFolder
 from tonga.results.journal import Journal
 from tonga.results.text import one_line
+from tonga.suite.configuration import Configuration
 
 
 def open_journal(
     folder: ResultsFolder, request: Request, choice: Choice, mask: Mask, jobs: int, merge: bool
 ) -> tuple[Journal, list[int]]:
     """The journal, and its number for each test that is to run."""
-    description = _environment(choice, jobs) + head.selection(
+    selection = head.selection(
         command_line(request, mask),
         map(os.path.abspath, choice.lists),
         recorded_options(request, mask),
     )
     started = render.timestamp(time.time())
-    journal = Journal(folder.file(JOURNAL), os.urandom(16).hex(), started, description)
+    journal = Journal(folder.file(JOURNAL), os.urandom(16).hex(), started, selection)
+    machine = describe_machine(choice.catalogue.configurations, choice.entries, jobs, "")
+    journal.add_environment(machine.encode())
     numbers = _add_tests(
         journal, choice, request.label or "", folder.last_results() if merge else None
     )
@@ -41,10 +45,11 @@ def open_journal(
     return journal, to_run
 
 
-def _environment(choice: Choice, jobs: int) -> str:
-    kinds = {entry.kind for entry in choice.entries}
-    suites = [suite_facts(c, kinds) for c in choice.catalogue.configurations.values()]
-    return head.environment(suites, jobs)
+def describe_machine(
+    configurations: Mapping[str, Configuration], entries: list[Entry], jobs: int, agent: str
+) -> str:
+    kinds = {entry.kind for entry in entries}
+    return head.environment([suite_facts(c, kinds) for c in configurations.values()], jobs, agent)
 
 
 def _add_tests(journal: Journal, choice: Choice, label: str, last: str | None) -> list[int]:

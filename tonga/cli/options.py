@@ -28,6 +28,13 @@ def _shard(context: click.Context, option: click.Parameter, value: str | None) -
     return value
 
 
+def address(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    match = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:]+]):([0-9]{1,5})", value or "")
+    if value is not None and not (match and 0 < int(match[1]) < 2**16):
+        raise click.BadParameter(f"{value!r}: write HOST:PORT, such as lab1.example.org:8786")
+    return value
+
+
 def size(context: click.Context, option: click.Parameter, value: str | None) -> int | None:
     if value is None:
         return None
@@ -43,6 +50,13 @@ def factor(context: click.Context, option: click.Parameter, value: float | None)
     return value
 
 
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="Tests to run at once.  [default: the usable CPUs]",
+)
 define_option = click.option(
     "-D",
     "--define",

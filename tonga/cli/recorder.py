@@ -8,7 +8,7 @@ from time import monotonic
 from tonga.cli.display import Display
 from tonga.cli.progress import Progress
 from tonga.cli.streams import complain, say
-from tonga.events import Event, Finished, FixtureEnded, Rendered, Traced
+from tonga.events import AgentJoined, Event, Finished, FixtureEnded, Notice, Rendered, Traced
 from tonga.model import BAD, FAILED, Entry, Result
 from tonga.results import render
 from tonga.results.journal import Journal
@@ -96,6 +96,10 @@ class Recorder:
                     shown.append(
                         one_line(f"fixture {event.name}: {event.result.verdict.message}") + "\n"
                     )
+            elif isinstance(event, AgentJoined):
+                self._journal.add_environment(event.environment.encode())
+            elif isinstance(event, Notice):
+                shown.append(one_line(event.text) + "\n")
             elif isinstance(event, Traced):
                 self._trace.add(event.text, event.actor, event.time)
             else:
@@ -105,6 +109,10 @@ class Recorder:
         if any(shown):
             self._progress.clear()
             say("".join(shown))
+
+    def close(self) -> None:
+        self._journal.flush(monotonic() - self._began)
+        self._journal.close()
 
     def _record(self, event: Finished) -> None:
         number = self._numbers[event.position]

@@ -30,6 +30,15 @@ class Request(NamedTuple):
     html: bool = False
     verbose: bool = False
     trace: bool = False
+    listen: str | None = None
+    cluster: str | None = None
+    agents: int | None = None
+    keys: str | None = None
+    wait: float | None = None
+
+    @property
+    def is_distributed(self) -> bool:
+        return any((self.listen, self.cluster, self.agents, self.keys, self.wait))
 
     def defines(self) -> dict[str, str]:
         retries = {} if self.retries is None else {"RETRIES": str(self.retries)}

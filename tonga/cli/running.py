@@ -1,7 +1,7 @@
 """`tonga run`: from a request to an exit status."""
 
 import os
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from time import monotonic
 
 from tonga.cli import status
@@ -12,15 +12,16 @@ from tonga.cli.recalling import recall, rerun_command
 from tonga.cli.recorder import Recorder, Renderer, Trace
 from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
 from tonga.cli.streams import is_live, say, uses_colour
-from tonga.kinds.registry import find_kind
 from tonga.masking import Mask
-from tonga.model import CACHE_FOLDER, NOT_RUN, UserError
+from tonga.model import NOT_RUN, UserError
 from tonga.results.folder import PAGE, RESULTS, TRACE, ResultsFolder
 from tonga.results.journal import Summary
 from tonga.results.text import one_line
+from tonga.run.crew import Crew
 from tonga.run.dispatcher import Dispatcher
 from tonga.run.explain import signal_name
 from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.local import LocalCrew
 from tonga.run.schedule import starting_order
 from tonga.run.services import Services
 from tonga.run.system import usable_cpus
@@ -28,6 +29,10 @@ from tonga.suite.plan import Plan, Policy
 
 
 def run_tests(request: Request) -> int:
+    if request.is_distributed:
+        from tonga.cli.distributing import check_request
+
+        check_request(request)
     try:
         return _Run(request).run()
     except Interrupted as stop:
@@ -66,7 +71,7 @@ class _Run:
 
     def run(self) -> int:
         try:
-            faults = self._execute(self._choose())
+            faults = self._execute()
             summary = self._folder.finish()
             self._trace.add(f"wrote {RESULTS}")
         except OSError as problem:
@@ -79,17 +84,6 @@ class _Run:
         if self._interrupts.received:
             return status.STOPPED_BY_SIGNAL + self._interrupts.received[0]
         return status.ALL_WELL if summary.all_well else status.TESTS_FAILED
-
-    def _choose(self) -> Choice:
-        if not self._earlier:
-            self._folder.set_aside()
-        try:
-            choice = choose(self._request, self._services, self._earlier, self._shard_times)
-        except UserError:
-            self._folder.give_up()
-            raise
-        self._trace.add(f"selected {len(choice.entries)} tests from {', '.join(choice.lists)}")
-        return choice
 
     def _plan(self, choice: Choice) -> Plan:
         policy = policy_of(self._request)
@@ -105,39 +99,59 @@ class _Run:
             self._folder.path,
         )
 
-    def _execute(self, choice: Choice) -> list[str]:
+    def _execute(self) -> list[str]:
         """Run the tests into the journal. Returns any faults that stopped the run."""
-        plan = self._plan(choice)
-        mask = Mask({v: n for c in plan.configurations.values() for v, n in c.secrets().items()})
-        self._interrupts.defer()
-        dispatcher = self._start_processes(plan, mask)
-        try:
-            # Only now, since whatever is loaded before a fork makes each later fork dearer.
-            from tonga.cli.opening import open_journal
-
-            order, progress = self._use_history(plan)
-            journal, numbers = open_journal(
-                self._folder, self._request, choice, mask, plan.policy.jobs, bool(self._earlier)
-            )
-            self._trace.save_to(self._folder.file(TRACE))
-            recorder = Recorder(plan.entries, journal, numbers, progress, self._trace, self._began)
+        if not self._earlier:
+            self._folder.set_aside()
+        with ExitStack() as stack:
             try:
-                dispatcher.run(order, recorder)
-            finally:
-                progress.clear()
-            journal.flush(monotonic() - self._began)
-            journal.close()
-        finally:
-            dispatcher.close()
+                choice = choose(self._request, self._services, self._earlier, self._shard_times)
+                self._trace.add(
+                    f"selected {len(choice.entries)} tests from {', '.join(choice.lists)}"
+                )
+                plan = self._plan(choice)
+                secrets = [
+                    configuration.secrets() for configuration in plan.configurations.values()
+                ]
+                mask = Mask({value: name for each in secrets for value, name in each.items()})
+                render = Renderer(
+                    self._display, rerun_command(self._request, mask), plan.quarantined
+                )
+                crew = self._hire(plan, render, stack)
+            except UserError:
+                self._folder.give_up()
+                raise
+            order, progress = self._use_history(plan)
+            stack.callback(progress.clear)
+            recorder = self._open_records(choice, plan, mask, progress)
+            Dispatcher(plan, order, render, crew).run(recorder, self._interrupts)
+            recorder.close()
         return recorder.faults
 
-    def _start_processes(self, plan: Plan, mask: Mask) -> Dispatcher:
-        in_use = {(entry.kind, entry.root) for entry in plan.entries}
-        kinds = [find_kind(kind, plan.configurations[root].functions) for kind, root in in_use]
-        if any(kind.uses_java for kind in kinds):
-            self._services.start_compile_server(self._folder.file(CACHE_FOLDER))
-        renderer = Renderer(self._display, rerun_command(self._request, mask), plan.quarantined)
-        return Dispatcher(plan, renderer, self._services, self._interrupts, self._folder.lock)
+    def _hire(self, plan: Plan, render: Renderer, stack: ExitStack) -> Crew:
+        if self._request.is_distributed and plan.entries:
+            from tonga.cli.distributing import Gathering
+
+            gathering = stack.enter_context(
+                closing(Gathering(self._request, plan, self._interrupts))
+            )
+            gathering.wait()
+            self._interrupts.defer()
+            return gathering.agents
+        self._interrupts.defer()
+        self._services.start_for(plan)
+        crew = LocalCrew(plan, render, self._services, self._interrupts, self._folder.lock)
+        return stack.enter_context(closing(crew))
+
+    def _open_records(self, choice: Choice, plan: Plan, mask: Mask, progress: Progress) -> Recorder:
+        # Only now, since whatever is loaded before the workers are forked makes their forks dearer.
+        from tonga.cli.opening import open_journal
+
+        journal, numbers = open_journal(
+            self._folder, self._request, choice, mask, plan.policy.jobs, bool(self._earlier)
+        )
+        self._trace.save_to(self._folder.file(TRACE))
+        return Recorder(plan.entries, journal, numbers, progress, self._trace, self._began)
 
     def _use_history(self, plan: Plan) -> tuple[list[int], Progress]:
         earlier, path = self._earlier, self._folder.history()

@@ -4,6 +4,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tonga.model import UserError
+
 if TYPE_CHECKING:
     from tonga.kinds.base import Kind
 
@@ -26,5 +28,9 @@ def find_kind(name: str, functions: frozenset[str]) -> "Kind":
         from tonga.kinds.custom import CustomKind
 
         return CustomKind(f"type_{name}", EXTENSIONS.get(name, ""))
+    if name not in _TYPES:
+        raise UserError(
+            f"unknown type '{name}': tonga.sh doesn't define type_{name} on this machine"
+        )
     kind: Kind = import_module(f"tonga.kinds.{_TYPES[name][1]}").KINDS[name]
     return kind

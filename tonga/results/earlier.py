@@ -54,6 +54,10 @@ def carry_over(
     """
     numbers = {}
     for test in stream_results(path):
+        if test.tag == "environment" and test.get("agent"):
+            journal.add_environment(
+                b"  %s\n" % etree.tostring(test, encoding="utf-8", with_tail=False)
+            )
         if test.tag == "fixture":
             journal.add_fixture(etree.tostring(test, encoding="utf-8", with_tail=False))
         if test.tag != "test":

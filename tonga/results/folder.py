@@ -19,6 +19,10 @@ _IGNORE = ".gitignore"
 _CLEAN_UP_PATIENCE = 30
 
 
+class FolderInUse(UserError):
+    pass
+
+
 class ResultsFolder:
     """Making one claims it for this run, or raises UserError having touched nothing."""
 
@@ -50,7 +54,7 @@ class ResultsFolder:
         self.lock = os.open(self.path, os.O_RDONLY)
         """Workers hold this too, so that the next run waits for a killed run's to clean up."""
         if not _locked(self._marker, 0) or not _locked(self.lock, _CLEAN_UP_PATIENCE):
-            raise UserError(f"another run is using {self.given}: wait, or give -o another folder")
+            raise FolderInUse(f"another run is using {self.given}: wait, or give -o another folder")
         with open(self.file(_IGNORE), "w") as file:
             file.write("*\n")
 
@@ -87,7 +91,7 @@ class ResultsFolder:
 
     def clear(self, keep_attempts: bool) -> None:
         """Remove the last run's files. Call it once the journal is published."""
-        folders = () if keep_attempts else (WORK_FOLDER, LOG_FOLDER)
+        folders = () if keep_attempts else (WORK_FOLDER, LOG_FOLDER, PORT_FOLDER)
         for name in (RESULTS, _SET_ASIDE, PAGE, TRACE, *folders):
             remove_tree(self.file(name))
 

@@ -25,7 +25,7 @@ class SuiteFacts(NamedTuple):
     variables: Iterable[tuple[str, str | None]]
 
 
-def environment(suites: list[SuiteFacts], jobs: int) -> str:
+def environment(suites: list[SuiteFacts], jobs: int, agent: str) -> str:
     system = os.uname()
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     python = ".".join(map(str, sys.version_info[:3]))
@@ -41,7 +41,7 @@ def environment(suites: list[SuiteFacts], jobs: int) -> str:
         _empty("harness", {"version": __version__, "python": python, "jobs": jobs}),
         *map(_suite, suites),
     ]
-    return _block("environment", parts)
+    return _block("environment", parts, attributes({"agent": agent}))
 
 
 def _field(path: str, name: str, separator: str) -> str:
@@ -72,5 +72,5 @@ def _empty(name: str, values: Mapping[str, object]) -> str:
     return f"<{name}{attributes(dict(values))}/>"
 
 
-def _block(name: str, parts: list[str]) -> str:
-    return f"  <{name}>\n" + "".join(f"    {part}\n" for part in parts) + f"  </{name}>\n"
+def _block(name: str, parts: list[str], start: str = "") -> str:
+    return f"  <{name}{start}>\n" + "".join(f"    {part}\n" for part in parts) + f"  </{name}>\n"

@@ -16,7 +16,8 @@ FORMAT_VERSION = 1
 _MAGIC = b"tonga journal %d" % FORMAT_VERSION
 _GAP = b"\x1f"
 _END = b"\x1e\n"
-_RUN, _TEST, _ATTEMPT, _RESULT, _CLOCK, _FIXTURE = b"R", b"T", b"A", b"F", b"C", b"X"
+_RUN, _TEST, _ATTEMPT, _RESULT, _CLOCK = b"R", b"T", b"A", b"F", b"C"
+_ENVIRONMENT, _FIXTURE = b"E", b"X"
 _NOT_RUN = b'status="not-run" time="0"'
 
 
@@ -35,12 +36,12 @@ class Summary(NamedTuple):
 class Journal:
     """Tests are numbered in the order in which they are added."""
 
-    def __init__(self, path: str, run_id: str, started: str, head: str) -> None:
+    def __init__(self, path: str, run_id: str, started: str, selection: str) -> None:
         self._path = path
         self._file = open(path + ".tmp", "wb")  # noqa: SIM115 - open until close()
         self._tests = 0
         self._write(_MAGIC)
-        self._write(_RUN, f'id="{run_id}" started="{started}"'.encode(), head.encode())
+        self._write(_RUN, f'id="{run_id}" started="{started}"'.encode(), selection.encode())
 
     def add_test(self, identity: bytes) -> int:
         self._file.write(_TEST + _GAP + identity + _END)
@@ -49,6 +50,9 @@ class Journal:
 
     def add_attempt(self, number: int, final: bool, attributes: bytes, body: bytes) -> None:
         self._write(_RESULT if final else _ATTEMPT, b"%d" % number, attributes, body)
+
+    def add_environment(self, element: bytes) -> None:
+        self._write(_ENVIRONMENT, element)
 
     def add_fixture(self, element: bytes) -> None:
         self._write(_FIXTURE, element)
@@ -84,7 +88,8 @@ class _Index:
 
     def __init__(self, file: BinaryIO) -> None:
         self._fd = file.fileno()
-        self.run = self.head = b""
+        self.run = self.selection = b""
+        self.environments: list[bytes] = []
         self.seconds = b"0"
         self._tests = array("q")
         self._fixtures: list[tuple[int, int]] = []
@@ -110,8 +115,10 @@ class _Index:
             self.seconds = record[2:]
         elif kind == _FIXTURE:
             self._fixtures.append((offset + 2, len(record) - 2))
+        elif kind == _ENVIRONMENT:
+            self.environments.append(record[2:])
         elif kind == _RUN:
-            _, self.run, self.head = record.split(_GAP)
+            _, self.run, self.selection = record.split(_GAP)
 
     @property
     def complete(self) -> bool:
@@ -136,9 +143,10 @@ def compose(journal_path: str, out: BinaryIO) -> Summary:
         complete = b"true" if index.complete else b"false"
         out.write(
             b'<?xml version="1.0" encoding="UTF-8"?>\n'
-            b'<results version="%d" %s time="%s" complete="%s">\n%s'
-            % (FORMAT_VERSION, index.run, index.seconds, complete, index.head)
+            b'<results version="%d" %s time="%s" complete="%s">\n'
+            % (FORMAT_VERSION, index.run, index.seconds, complete)
         )
+        out.writelines([*dict.fromkeys(index.environments), index.selection])
         out.writelines(b"  %s\n" % fixture for fixture in index.fixtures())
         summary = _write_tests(index, out)
     counts = "".join(f' {status}="{summary.counts[status]}"' for status in STATUSES)

@@ -51,9 +51,11 @@ def read_results(path: str) -> Element:
 
 
 def stream_results(path: str) -> Iterator[Element]:
-    """The selection, each fixture, then each test. Each is freed once the next is asked for."""
+    """The root's children, without the summary. Each is freed once the next is asked for."""
     with _opened(path) as file:
-        parser = etree.iterparse(file, tag=("selection", "fixture", "test"), **_SAFELY)
+        parser = etree.iterparse(
+            file, tag=("environment", "selection", "fixture", "test"), **_SAFELY
+        )
         root = None
         for _, element in parser:
             if root is None:

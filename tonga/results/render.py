@@ -1,14 +1,11 @@
 """Writes a test's parts of results.xml. Workers do this, so it needs no XML library."""
 
-import os
 import time
 from collections.abc import Iterable
 from functools import lru_cache
 
 from tonga.model import Entry, Output, Problem, Result, Subtest
 from tonga.results.text import attribute, attributes, content
-
-_HOST = attribute(os.uname().nodename)
 
 
 def identity(entry: Entry, label: str, problem: Problem | None, quarantined: bool) -> bytes:
@@ -43,9 +40,11 @@ def outcome(result: Result) -> bytes:
     if reason:
         text += f' reason="{reason}"'
     text += f' time="{result.seconds:.4f}"'
+    if result.host:
+        text += f' host="{attribute(result.host)}"'
     if result.started:
         text += (
-            f' host="{_HOST}" started="{timestamp(result.started)}"'
+            f' started="{timestamp(result.started)}"'
             f' cpu="{result.cpu_seconds:.4f}" memory="{result.peak_bytes}"'
         )
     if result.exit_status is not None:

@@ -224,6 +224,7 @@ class Attempt:
             tuple(map(self._masked, subtests)),
             self._leaks,
             self._settle_folder(verdict.status),
+            host=self._workshop.plan.machine.name,
         )
 
     def _brief(self, text: str, limit: int = _LONGEST_MESSAGE) -> str:

@@ -1,15 +1,21 @@
-"""Carries plain values between the forks of one tonga."""
+"""Carries plain values between the processes of one run."""
 
 import marshal
 import os
 from typing import Any
 
 _HEADER = 4
+_MARSHAL_VERSION = 4
+"""Fixed, since an agent may have another Python."""
+
+
+def framed(message: Any) -> bytes:
+    body = marshal.dumps(message, _MARSHAL_VERSION)
+    return len(body).to_bytes(_HEADER) + body
 
 
 def send(fd: int, message: Any) -> None:
-    body = marshal.dumps(message)
-    write_all(fd, len(body).to_bytes(_HEADER) + body)
+    write_all(fd, framed(message))
 
 
 def write_all(fd: int, data: bytes) -> None:

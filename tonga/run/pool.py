@@ -30,7 +30,9 @@ class Member:
 
 
 class Pool:
-    def __init__(self, plan: Plan, compile_server: str, render: Render, keep: list[int]) -> None:
+    def __init__(
+        self, plan: Plan, compile_server: str, render: Render | None, keep: list[int]
+    ) -> None:
         """Workers hold the descriptors in `keep` until they have cleaned up."""
         self.members: dict[int, Member] = {}
         """By the descriptor that their events arrive on."""

@@ -36,7 +36,7 @@ class Schedule:
         self.changes = 0
         """Counts the events after which more tests may be able to start."""
         self._obstacle = obstacle
-        self._obstructed: dict[Hashable, list[int]] = {}
+        self._obstructed: dict[Hashable, deque[int]] = {}
         self.active: set[int] = set()
         """The tests that have been handed out and have no result yet."""
         self._fresh = deque(order)
@@ -62,9 +62,15 @@ class Schedule:
     def is_over(self) -> bool:
         return not (self.active or self._fresh or self._obstructed or self._put_off)
 
-    def wake(self, obstacle: Hashable) -> None:
+    def wake(self, obstacle: Hashable, most: int | None = None) -> None:
+        waiting = self._obstructed.get(obstacle)
+        if not waiting:
+            return
         self.changes += 1
-        self._fresh.extendleft(reversed(self._obstructed.pop(obstacle, [])))
+        count = len(waiting) if most is None else min(most, len(waiting))
+        self._fresh.extendleft(reversed([waiting.popleft() for _ in range(count)]))
+        if not waiting:
+            del self._obstructed[obstacle]
 
     def take(self, most: int) -> list[int]:
         """Up to `most` tests that may start now."""
@@ -79,7 +85,7 @@ class Schedule:
             return None
         while (position := self._candidate()) is not None:
             if self._obstacle and (obstacle := self._obstacle(position)):
-                self._obstructed.setdefault(obstacle, []).append(position)
+                self._obstructed.setdefault(obstacle, deque()).append(position)
             elif position in self._lonely:
                 if not self.active:
                     return self._alone(position)
@@ -111,7 +117,9 @@ class Schedule:
             self._held |= self._locks[position]
         return not busy
 
-    def finish(self, position: int) -> None:
+    def finish(self, position: int, again: bool = False) -> None:
+        if again:
+            self._fresh.appendleft(position)
         self.changes += 1
         self.active.remove(position)
         self._running_alone = False

@@ -14,7 +14,8 @@ _LONGEST_NAME = 60
 class Scratch:
     """One worker's folders. Renaming an emptied one is much cheaper than making a new one."""
 
-    def __init__(self, results_folder: str) -> None:
+    def __init__(self, results_folder: str, prefix: str) -> None:
+        self._prefix = prefix
         self._parent = f"{results_folder}/{WORK_FOLDER}"
         self._spare = ""
         self._as_made: tuple[int, ...] = ()
@@ -23,7 +24,7 @@ class Scratch:
         # Flat, since one test's name can be a prefix of another's. The checksum keeps apart
         # the names that look alike here.
         readable = _AWKWARD.sub("_", test_name[-_LONGEST_NAME:])
-        base = f"{self._parent}/{readable}-{zlib.crc32(os.fsencode(test_name)):08x}"
+        base = f"{self._parent}/{self._prefix}{readable}-{zlib.crc32(os.fsencode(test_name)):08x}"
         path = base if attempt == 1 else f"{base}.{attempt}"
         while path != self._spare and os.access(path, os.F_OK):
             attempt += 1
@@ -39,7 +40,9 @@ class Scratch:
         import tempfile
 
         os.makedirs(self._parent, exist_ok=True)
-        return tempfile.mkdtemp(prefix=_AWKWARD.sub("_", name) + "-", dir=self._parent)
+        return tempfile.mkdtemp(
+            prefix=self._prefix + _AWKWARD.sub("_", name) + "-", dir=self._parent
+        )
 
     def give_back(self, path: str) -> None:
         try:

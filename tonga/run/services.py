@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Mapping
 
-from tonga.model import UserError
+from tonga.kinds.registry import find_kind
+from tonga.model import CACHE_FOLDER, UserError
 from tonga.sh.environment import original_environment
 from tonga.suite.configuration import Configuration, initial
 from tonga.suite.layout import CONFIGURATION
+from tonga.suite.plan import Plan
 
 
 class Services:
@@ -37,7 +39,14 @@ class Services:
         finally:
             os.close(reader)
 
-    def start_compile_server(self, cache: str) -> None:
+    def start_for(self, plan: Plan) -> None:
+        """Start what its tests need. Call it before the workers are forked."""
+        in_use = {(entry.kind, entry.root) for entry in plan.entries}
+        kinds = [find_kind(kind, plan.configurations[root].functions) for kind, root in in_use]
+        if any(kind.uses_java for kind in kinds):
+            self._start_compile_server(f"{plan.folder}/{CACHE_FOLDER}")
+
+    def _start_compile_server(self, cache: str) -> None:
         from tonga.jvm import server
 
         listener, path = server.listen()

@@ -20,7 +20,7 @@ from tonga.suite.plan import Plan
 Render = Callable[[Entry, Result, bool], Rendered]
 """Given a test, an attempt's result, and whether that is the test's final one."""
 
-FINISHED, UNCONFIRMED, TRACED, FAULT = range(4)
+FINISHED, UNRENDERED, TRACED, FAULT = range(4)
 TICKET = struct.Struct("IIQ")
 """A test's position in the plan plus one, and the size and offset of its fixtures' exports."""
 
@@ -42,7 +42,9 @@ class Wiring(NamedTuple):
 
 
 class Worker:
-    def __init__(self, plan: Plan, compile_server: str, render: Render, wiring: Wiring) -> None:
+    def __init__(
+        self, plan: Plan, compile_server: str, render: Render | None, wiring: Wiring
+    ) -> None:
         self._plan = plan
         self._render = render
         self._wiring = wiring
@@ -121,11 +123,11 @@ class Worker:
         return attempt.run(), attempt.case.settings.retries
 
     def _report(self, position: int, entry: Entry, result: Result, final: bool) -> None:
-        if final and entry.name in self._plan.fixtures:
+        if self._render is None or (final and entry.name in self._plan.fixtures):
             import pickle
 
-            # The dispatcher has the last word, since a server may have died meanwhile.
-            send(self._wiring.events, (UNCONFIRMED, position, pickle.dumps(result)))
+            # On an agent its files must go back first, and a server may have died meanwhile.
+            send(self._wiring.events, (UNRENDERED, position, final, pickle.dumps(result)))
             return
         status = result.verdict.status
         rendered = self._render(entry, result, final)

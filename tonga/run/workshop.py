@@ -26,7 +26,7 @@ class Workshop:
         self.plan = plan
         self.trace = trace
         self.supervisor = Supervisor(stop)
-        self.scratch = Scratch(plan.folder)
+        self.scratch = Scratch(plan.folder, plan.machine.prefix)
         self.notebook = Notebook(plan.folder)
         self.tools = StepTools(plan.folder, compile_server, self.notebook)
         self.suites = {root: Suite(c) for root, c in plan.configurations.items()}

@@ -14,7 +14,7 @@ from tonga.suite.testlist import located_errors
 from tonga.suite.textfile import read_lines, shown_path
 from tonga.suite.words import LineError, literal_assignments, split_words
 
-_DECLARATION = re.compile(r"(?:export\s+)?((?:NEEDS|SCOPE)=.*)")
+_DECLARATION = re.compile(r"(?:export\s+)?((?:NEEDS|ON|SCOPE)=.*)")
 
 
 class Fixture(NamedTuple):
@@ -24,6 +24,8 @@ class Fixture(NamedTuple):
     path: str
     needs: tuple[str, ...]
     per_test: bool
+    on: str
+    """The agent that hosts it in a distributed run, if that matters."""
 
 
 class FixtureIndex:
@@ -78,7 +80,8 @@ def _read(root: str, name: str, needed_by: str) -> Fixture:
         raise LineError(f"unknown fixture '{name}'{asker}{hint}")
     declared = _declarations(available[name])
     needs = tuple(declared.get("NEEDS", "").replace(",", " ").split())
-    return Fixture(name, root, available[name], needs, declared.get("SCOPE", "").lower() == "test")
+    per_test = declared.get("SCOPE", "").lower() == "test"
+    return Fixture(name, root, available[name], needs, per_test, declared.get("ON", ""))
 
 
 def _available(folder: str) -> dict[str, str]:
@@ -87,7 +90,7 @@ def _available(folder: str) -> dict[str, str]:
 
 
 def _declarations(path: str) -> dict[str, str]:
-    """NEEDS and SCOPE are read without running the file, so that nothing starts too soon."""
+    """NEEDS, ON and SCOPE are read without running the file, so that nothing starts too soon."""
     try:
         lines = read_lines(path)
     except OSError as problem:
@@ -105,7 +108,7 @@ def _declarations(path: str) -> dict[str, str]:
 def _values(text: str) -> dict[str, str]:
     values = literal_assignments(" ".join(split_words(text.partition(";")[0])[0]))
     if values is None:
-        raise LineError("write NEEDS and SCOPE as literal words, such as NEEDS=db,cache")
+        raise LineError("write NEEDS, ON and SCOPE as literal words, such as NEEDS=db,cache")
     if values.get("SCOPE", "run").lower() not in ("run", "test"):
         raise LineError(f"SCOPE={values['SCOPE']}: the choices are test and run")
     return values

@@ -1,5 +1,6 @@
 """What a run is to do."""
 
+import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,16 @@ class Policy(NamedTuple):
     trace: bool
 
 
+class Machine(NamedTuple):
+    """Where a plan is carried out."""
+
+    name: str = os.uname().nodename
+    address: str = "127.0.0.1"
+    """At which tests reach its fixtures."""
+    prefix: str = ""
+    """For the names of its folders and logs, to keep them apart from other agents'."""
+
+
 class Plan(NamedTuple):
     entries: list[Entry]
     """The tests to run. Events name one by its position here."""
@@ -33,6 +44,7 @@ class Plan(NamedTuple):
     policy: Policy
     folder: str
     """The results folder, as an absolute path."""
+    machine: Machine = Machine()
 
     def stops_at_failure_of(self, entry: Entry) -> bool:
         return self.policy.fail_fast and entry.name not in self.quarantined

@@ -9,7 +9,7 @@ from tonga.suite.words import LineError, literal_assignments, split_words
 
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
-_LINE_ONLY = ("LOCKS", "FIXTURES")
+_LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
 _MENTIONS_SETTING = re.compile(rf"(?:^|\s)(?:{'|'.join(_NAMES + _LINE_ONLY)})=", re.I)
 
 
@@ -94,7 +94,7 @@ def names_in(assignments: str, setting: str) -> list[str]:
 
 def refuse_line_only(variables: Mapping[str, str | None], assignments: str = "") -> None:
     """A lock that isn't on the line would be silently ignored."""
-    for name in _LINE_ONLY:
+    for name in ("LOCKS", "FIXTURES"):
         if variables.get(name) and variables[name] != literal_values(assignments).get(name):
             raise LineError(f"{name} belongs on the test's line in the testlist")
 

@@ -1,0 +1,1 @@
+"""Runs the same workers on other machines, over Dask."""

@@ -1,0 +1,70 @@
+"""`tonga agent`: a Dask worker that joins each run of a harness."""
+
+import asyncio
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+
+from distributed import Security
+from distributed.comm.addressing import parse_host_port
+from distributed.utils import get_ip
+
+from tonga.cluster.quiet import QuietWorker, configure_dask
+from tonga.model import UserError
+
+_RETRY_SECONDS = 0.1
+_CONNECT_SECONDS = 10
+
+
+def serve_forever(
+    address: str, security: Security, name: str, slots: int, tell: Callable[[str], None]
+) -> None:
+    configure_dask()
+    while True:
+        tell(f"agent {name} is waiting for a harness at {address}")
+        asyncio.run(_serve_one_run(address, security, name, slots, tell))
+
+
+async def _serve_one_run(
+    address: str, security: Security, name: str, slots: int, tell: Callable[[str], None]
+) -> None:
+    while not await _is_there(address, security):
+        await asyncio.sleep(_RETRY_SECONDS)
+    with TemporaryDirectory(prefix="tonga-agent-") as folder:
+        worker = QuietWorker(
+            f"tls://{address}",
+            name=name,
+            nthreads=slots,
+            security=security,
+            # Named, or Dask would listen on every address.
+            host=get_ip(*parse_host_port(address)),
+            protocol="tls",
+            local_directory=folder,
+            memory_limit=0,
+            death_timeout=_CONNECT_SECONDS,
+        )
+        try:
+            await worker
+        except (OSError, RuntimeError) as problem:
+            tell(f"agent {name} could not join: {problem.__cause__ or problem}")
+            await asyncio.sleep(1)
+            return
+        tell(f"agent {name} has joined")
+        await worker.finished()  # type: ignore[no-untyped-call]
+
+
+async def _is_there(address: str, security: Security) -> bool:
+    context = security.get_connection_args("worker")["ssl_context"]
+    try:
+        connecting = asyncio.open_connection(*parse_host_port(address), ssl=context)
+        _, writer = await asyncio.wait_for(connecting, _CONNECT_SECONDS)
+    except ssl.SSLCertVerificationError:
+        cause = f"the harness at {address} has other keys"
+        raise UserError(f"{cause}: give both the same folder from `tonga keys`") from None
+    except OSError:
+        return False
+    writer.close()
+    with suppress(OSError):
+        await writer.wait_closed()
+    return True

@@ -1,0 +1,47 @@
+"""Dask's scheduler and worker, with nothing open but their one TLS port."""
+
+import logging
+import warnings
+from typing import Any
+
+import dask
+from distributed import Scheduler, Worker
+
+LOST_AFTER = 30
+"""Seconds of silence after which an agent counts as lost."""
+
+
+def configure_dask() -> None:
+    """tonga says itself who came and went. Dask's logs and profilers would only be noise."""
+    logging.disable(logging.CRITICAL)
+    warnings.simplefilter("ignore")
+    dask.config.set(
+        {
+            "distributed.scheduler.worker-ttl": f"{LOST_AFTER}s",
+            "distributed.scheduler.work-stealing": False,
+            "distributed.scheduler.http.routes": [],
+            "distributed.worker.http.routes": [],
+            "distributed.worker.profile.enabled": False,
+            "distributed.admin.tick.interval": "1s",
+        }
+    )
+
+
+class _WithoutHttp:
+    """Dask has no setting that turns off its HTTP server, which asks for no certificate."""
+
+    def start_http_server(self, *args: Any, **options: Any) -> None:
+        pass
+
+
+class QuietScheduler(_WithoutHttp, Scheduler):
+    async def listen(
+        self, port_or_addr: Any = None, allow_offload: bool = True, **more: Any
+    ) -> None:
+        # Without a default, for 0.0.0.0 Dask would probe a public address to find its own.
+        more["default_host"] = "127.0.0.1"
+        await super().listen(port_or_addr, allow_offload, **more)  # type: ignore[no-untyped-call]
+
+
+class QuietWorker(_WithoutHttp, Worker):
+    pass

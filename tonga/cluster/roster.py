@@ -1,0 +1,82 @@
+"""Keeps track of the agents: briefs those that join, and passes on what they say."""
+
+from time import monotonic
+from typing import Any, Protocol
+
+from tonga.cluster import talk
+from tonga.cluster.links import Ended, Link, Mailbox
+from tonga.cluster.shipping import Cargo
+from tonga.cluster.site import Site
+
+
+class Follower(Protocol):
+    def joined(self, site: Site, environment: str) -> None: ...
+    def heard(self, site: Site, name: str, facts: list[Any]) -> None: ...
+    def left(self, site: Site, cause: str, is_broken: bool) -> None: ...
+
+
+class Roster:
+    def __init__(
+        self, mailbox: Mailbox, briefing: talk.Briefing, cargo: Cargo, follower: Follower
+    ) -> None:
+        self.ready: dict[str, Site] = {}
+        self.welcomes = True
+        """Whether an agent whose node has ended gets a new one."""
+        self._mailbox = mailbox
+        self._briefing = briefing
+        self._cargo = cargo
+        self._follower = follower
+        self._sites: dict[Link, Site] = {}
+        self._pinged_at = monotonic()
+
+    def tell_all(self, order: str) -> None:
+        for site in self.ready.values():
+            site.say(order)
+
+    def flush(self) -> None:
+        if monotonic() > self._pinged_at + talk.PING_SECONDS:
+            self._pinged_at = monotonic()
+            self.tell_all("ping")
+        for site in self._sites.values():
+            site.flush()
+
+    def read_mail(self) -> None:
+        for link, news in self._mailbox.collect():
+            if news == b"":
+                self._sites[link] = Site(link)
+            elif link not in self._sites:
+                continue
+            elif isinstance(news, Ended):
+                if self._sites[link].is_ready and self.welcomes:
+                    link.renew()
+                self._drop(link, news.cause, False)
+            else:
+                for name, *facts in talk.unpacked(self._sites[link].inbox, news):
+                    self._hear(link, name, facts)
+
+    def _hear(self, link: Link, name: str, facts: list[Any]) -> None:
+        site = self._sites[link]
+        if name == "hello":
+            site.say("answer", self._briefing)
+        elif name == "fetch":
+            site.say("answer", [self._cargo.piece(*wanted) for wanted in facts[0]])
+        elif name == "broken":
+            self._drop(link, facts[0], True)
+        elif name == "ready":
+            self._admit(site, *facts)
+        else:
+            self._follower.heard(site, name, facts)
+
+    def _admit(self, site: Site, slots: int, environment: str) -> None:
+        # An agent that was restarted can be back before its old self is missed.
+        for link in [link for link, old in self._sites.items() if old is self.ready.get(site.name)]:
+            self._drop(link, "it has joined again", False)
+        site.is_ready, site.slots = True, slots
+        self.ready[site.name] = site
+        self._follower.joined(site, environment)
+
+    def _drop(self, link: Link, cause: str, is_broken: bool) -> None:
+        site = self._sites.pop(link)
+        if site.is_ready:
+            del self.ready[site.name]
+        self._follower.left(site, cause, is_broken)

@@ -1,0 +1,76 @@
+"""Describes suites by content, and gives out the pieces that an agent lacks."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Collection, Iterable, Iterator
+
+from tonga.cluster.talk import Item
+from tonga.model import RESULTS_MARKER, UserError
+
+PIECE_BYTES = 4 * 2**20
+_MOST_BYTES = 4 * 2**30
+_MOST_ITEMS = 1_000_000
+_LEFT_OUT = (".git", ".hg", ".svn", "__pycache__")
+_MARKS_OF_LEFT_OUT = (RESULTS_MARKER, "pyvenv.cfg")
+
+
+class Cargo:
+    def __init__(self, roots: Iterable[str], private: Collection[str]) -> None:
+        """The files in `private` stay on this machine. Raises UserError."""
+        self._paths: dict[str, str] = {}
+        self._private = private
+        try:
+            self.suites = {root: self._describe(root) for root in roots}
+        except OSError as problem:
+            raise UserError(
+                f"can't send {problem.filename} to agents: {problem.strerror}"
+            ) from None
+
+    def _describe(self, root: str) -> list[Item]:
+        found, size = [], 0
+        for path, status in self._walk(root, root):
+            found.append((path, status))
+            size += status.st_size
+            if size > _MOST_BYTES or len(found) > _MOST_ITEMS:
+                limit = f"the limit of {_MOST_BYTES >> 30} GiB and {_MOST_ITEMS:,} files"
+                raise UserError(f"{root} is over {limit} for sending to agents")
+        return [self._item(root, path, status) for path, status in found]
+
+    def _walk(self, root: str, folder: str) -> Iterator[tuple[str, os.stat_result]]:
+        for name in sorted(os.listdir(folder)):
+            path = f"{folder}/{name}"
+            target = os.path.realpath(path) if os.path.islink(path) else path
+            # A link to a file outside the suite would dangle on the agent, so the file goes.
+            follows = os.path.isfile(target) and not target.startswith(root + "/")
+            status = os.stat(path, follow_symlinks=follows)
+            if stat.S_ISDIR(status.st_mode) and not _is_left_out(path):
+                yield path, status
+                yield from self._walk(root, path)
+            elif stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK):
+                yield from [(path, status)] if target not in self._private else []
+
+    def _item(self, root: str, path: str, status: os.stat_result) -> Item:
+        content = ""
+        if stat.S_ISLNK(status.st_mode):
+            content = os.readlink(path)
+            if content.startswith(root + "/"):
+                content = os.path.relpath(content, os.path.dirname(path))
+        elif stat.S_ISREG(status.st_mode):
+            with open(path, "rb") as file:
+                content = hashlib.file_digest(file, "sha256").hexdigest()
+            self._paths[content] = path
+        return Item(path[len(root) + 1 :], status.st_mode, content, status.st_size)
+
+    def piece(self, digest: str, offset: int) -> bytes:
+        """If the file has changed since, the agent finds that by its digest."""
+        try:
+            with open(self._paths[digest], "rb") as file:
+                return os.pread(file.fileno(), PIECE_BYTES, offset)
+        except OSError:
+            return b""
+
+
+def _is_left_out(folder: str) -> bool:
+    marked = any(os.path.exists(f"{folder}/{mark}") for mark in _MARKS_OF_LEFT_OUT)
+    return marked or os.path.basename(folder) in _LEFT_OUT

@@ -1,0 +1,79 @@
+"""One agent, as the dispatcher sees it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tonga.cluster import talk
+from tonga.cluster.links import Link
+from tonga.model import Result, Verdict
+from tonga.run.fixtures.instance import Instance, exports_of
+from tonga.run.local import MOST_QUEUED, QUEUED_PER_WORKER
+from tonga.run.messages import Inbox
+from tonga.suite.fixtures import Fixture
+
+_QUEUED_SECONDS = 0.05
+"""Enough work to hide a round trip, and too little to leave one agent with the run's tail."""
+
+
+class Site:
+    def __init__(self, link: Link) -> None:
+        self.name = link.name
+        self.inbox = Inbox()
+        self.is_ready = False
+        self.slots = 0
+        self.running: list[int] = []
+        self.placed: set[int] = set()
+        self.instances: dict[int, RemoteInstance] = {}
+        self._link = link
+        self._unsent: list[talk.Message] = []
+        self._usual_seconds = _QUEUED_SECONDS * 2
+
+    def room(self, queueing: bool) -> int:
+        extra = int(_QUEUED_SECONDS / self._usual_seconds) if queueing else 0
+        depth = self.slots * min(1 + extra, 2 * QUEUED_PER_WORKER)
+        return min(depth, MOST_QUEUED) - len(self.placed)
+
+    def learn(self, seconds: float) -> None:
+        """Quick to queue less after a slow test, and slow to queue more again."""
+        self._usual_seconds = max(seconds / 4, 0.8 * self._usual_seconds + 0.2 * seconds, 1e-4)
+
+    def say(self, *message: Any) -> None:
+        self._unsent.append(message)
+
+    def enqueue(self, position: int, exports: dict[str, str] | None) -> None:
+        if not exports and self._unsent and self._unsent[-1][::2] == ("enqueue", None):
+            self._unsent[-1][1].append(position)
+        else:
+            self.say("enqueue", [position], exports or None)
+
+    def flush(self) -> None:
+        if self._unsent:
+            self._link.send(talk.packed(self._unsent))
+            self._unsent = []
+
+
+class RemoteInstance(Instance):
+    def __init__(self, site: Site, fixture: Fixture, needs: Sequence[Instance]) -> None:
+        super().__init__(fixture, needs)
+        self._site = site
+        site.instances[id(self)] = self
+        site.say("start_fixture", id(self), fixture, list(map(id, needs)), exports_of(needs))
+
+    def update(
+        self,
+        exports: dict[str, str] | None,
+        fault: tuple[Verdict, str] | None,
+        answered: int,
+        ending: tuple[Result, float] | None,
+    ) -> None:
+        self.exports, self.own_fault, self.answered = exports, fault, answered
+        if ending:
+            self.result, self.start_seconds = ending
+            self.is_stopping = self.is_gone = True
+            del self._site.instances[id(self)]
+
+    def _send_question(self, patiently: bool) -> None:
+        self._site.say("ask_fixture", id(self), patiently)
+
+    def _send_stop(self) -> None:
+        self._site.say("stop_fixture", id(self))
