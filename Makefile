@@ -1,5 +1,6 @@
 # Each target makes the virtual environment that it needs.
 PYTHON ?= python3
+COMMA := ,
 
 .PHONY: demo test lint bench
 .PRECIOUS: .venv-%/ready
@@ -22,5 +23,5 @@ bench: .venv-bench/ready
 
 .venv-%/ready: pyproject.toml
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --editable '.$(if $(filter demo,$*),,[$*])'
+	$(@D)/bin/pip install --quiet --editable '.$(if $(filter demo,$*),,[cluster$(COMMA)$*])'
 	touch $@

@@ -35,6 +35,18 @@ def test_a_long_line(suite):
     assert "all.testlist:1: line longer than the limit" in refusal(suite)
 
 
+def test_a_line_that_is_continued_without_end(suite):
+    suite.write({"all.testlist": b"a shell\nt shell \\\n" + b"k \\\n" * 900_000})
+    assert "all.testlist:2: line longer than the limit" in refusal(suite)
+
+
+def test_too_many_lines_through_includes(suite):
+    suite.write(
+        {"all.testlist": "include a\ninclude b\n", "a": b"\n" * 600_000, "b": b"\n" * 600_000}
+    )
+    assert "b: with its includers, more lines than the limit" in refusal(suite)
+
+
 def test_a_list_of_nothing_but_errors(suite):
     suite.write({"all.testlist": b"'\n" * 900_000})
     assert "only the first 100 errors" in refusal(suite)

@@ -18,7 +18,7 @@ def main() -> NoReturn:
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # Lists and results are UTF-8, so file names and output must be read as that too.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    # Nearly all that this process makes lives until it ends, so collecting would only cost.
+    # Nearly all that is made while starting lives on, so collecting begins only with a run.
     gc.disable()
     _fill_standard_descriptors()
     os._exit(_run_command())
@@ -56,6 +56,8 @@ def _run_command() -> int:
         complain(str(problem))
     except OSError as problem:
         complain(f"{problem.filename}: {problem.strerror}" if problem.filename else str(problem))
+    except MemoryError:
+        complain("out of memory")
     except Exception:
         import traceback
 

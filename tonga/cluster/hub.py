@@ -17,7 +17,7 @@ from tonga.cluster.links import Ended, Link, Mailbox
 from tonga.cluster.quiet import QuietScheduler, configure_dask
 from tonga.model import UserError
 
-_ROLL_CALL_SECONDS = 0.1
+_ROLL_CALL_SECONDS = 0.2
 _CONNECT_SECONDS = 20
 _CLOSE_SECONDS = 5
 _MOST_BACKLOG = 64

@@ -1,5 +1,6 @@
 """Dask's scheduler and worker, with nothing open but their one TLS port."""
 
+import gc
 import logging
 import warnings
 from typing import Any
@@ -13,6 +14,9 @@ LOST_AFTER = 30
 
 def configure_dask() -> None:
     """tonga says itself who came and went. Dask's logs and profilers would only be noise."""
+    # What is loaded by now is here to stay, but a long life with Dask makes cycles.
+    gc.freeze()
+    gc.enable()
     logging.disable(logging.CRITICAL)
     warnings.simplefilter("ignore")
     dask.config.set(

@@ -7,11 +7,12 @@ from tonga.cluster import talk
 from tonga.cluster.links import Link
 from tonga.model import Result, Verdict
 from tonga.run.fixtures.instance import Instance, exports_of
-from tonga.run.local import MOST_QUEUED, QUEUED_PER_WORKER
+from tonga.run.local import MOST_QUEUED
 from tonga.run.messages import Inbox
 from tonga.suite.fixtures import Fixture
 
-_QUEUED_SECONDS = 0.05
+_MOST_QUEUED_PER_WORKER = 400
+_QUEUED_SECONDS = 0.3
 """Enough work to hide a round trip, and too little to leave one agent with the run's tail."""
 
 
@@ -30,12 +31,12 @@ class Site:
 
     def room(self, queueing: bool) -> int:
         extra = int(_QUEUED_SECONDS / self._usual_seconds) if queueing else 0
-        depth = self.slots * min(1 + extra, 2 * QUEUED_PER_WORKER)
+        depth = self.slots * min(1 + extra, _MOST_QUEUED_PER_WORKER)
         return min(depth, MOST_QUEUED) - len(self.placed)
 
     def learn(self, seconds: float) -> None:
-        """Quick to queue less after a slow test, and slow to queue more again."""
-        self._usual_seconds = max(seconds / 4, 0.8 * self._usual_seconds + 0.2 * seconds, 1e-4)
+        """Follow how long its tests take."""
+        self._usual_seconds = max((self._usual_seconds + seconds) / 2, 1e-4)
 
     def say(self, *message: Any) -> None:
         self._unsent.append(message)

@@ -29,7 +29,6 @@ class Shells:
     def __init__(
         self, plan: Plan, notebook: notes.Notebook, tools: StepTools, orphan_failed: mmap.mmap
     ) -> None:
-        warm_up()
         self._orphan_failed = orphan_failed
         self.position = Position()
         self.notebook = notebook
@@ -37,6 +36,11 @@ class Shells:
         self.update_gold = plan.policy.update_gold
         self._models = {root: _model(c, plan) for root, c in plan.configurations.items()}
         self._marked: mmap.mmap | None = None
+        gc.freeze()
+
+    def prepare_for_many_forks(self) -> None:
+        """Do here what each fork would otherwise do for itself."""
+        warm_up()
         gc.freeze()
 
     def run_test(self, case: Case, announces: bool) -> tuple[int, bool]:

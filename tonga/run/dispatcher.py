@@ -66,18 +66,20 @@ class Dispatcher:
     def _hand_out(self) -> bool:
         """Give the crew what it has room for, and say whether there was anything."""
         crew, schedule, fixtures = self._crew, self._schedule, self._fixtures
-        if crew.halted:
-            return False
         # A queued test holds its locks and fixtures, so with those none waits in a queue.
         queueing = not (schedule.has_locks or fixtures)
-        taken, plain = schedule.take(crew.room(len(schedule.active), queueing)), []
-        for position in taken:
-            if refusal := crew.place(position):
-                self._end(position, refusal)
-            elif not (fixtures and fixtures.admit(position)):
-                plain.append(position)
+        plain, took_any = [], False
+        while not crew.halted and (
+            taken := schedule.take(crew.room(len(schedule.active), queueing))
+        ):
+            took_any = True
+            for position in taken:
+                if refusal := crew.place(position):
+                    self._end(position, refusal)
+                elif not (fixtures and fixtures.admit(position)):
+                    plain.append(position)
         crew.enqueue(plain)
-        return bool(taken)
+        return took_any
 
     def _advance_fixtures(self) -> bool:
         """Whether that changed what may be handed out."""

@@ -22,12 +22,13 @@ if TYPE_CHECKING:
     from tonga.run.fixtures.instance import Instance, LocalInstance
     from tonga.suite.fixtures import Fixture
 
-QUEUED_PER_WORKER = 64
+_QUEUED_PER_WORKER = 64
 MOST_QUEUED = 2000
 """Their tickets fit in a pipe."""
 
 _EVENTS = {FINISHED: Finished, TRACED: Traced, FAULT: Fault}
-_NAP = 0.005
+_NAP_PER_QUEUED_TEST = 0.0001
+"""Well under the time of the quickest test, so that no queue runs dry during a nap."""
 _CHUNK = 2**16
 _MOST_IDLE_DEATHS = 10
 
@@ -71,12 +72,12 @@ class LocalCrew:
     def wait(self) -> None:
         # Waking for each result would take time from the workers, which have plenty queued.
         if 0 < self._largest_batch < _CHUNK // 2 and self._backlog > 16 * self.slots > 0:
-            time.sleep(_NAP)
+            time.sleep(_NAP_PER_QUEUED_TEST * self._backlog / self.slots)
         self._largest_batch = 0
         self.poller.turn()
 
     def room(self, active: int, queueing: bool) -> int:
-        return min(self.slots * (QUEUED_PER_WORKER if queueing else 1), MOST_QUEUED) - active
+        return min(self.slots * (_QUEUED_PER_WORKER if queueing else 1), MOST_QUEUED) - active
 
     def obstacle(self, position: int) -> None:
         return None

@@ -46,6 +46,7 @@ class Pool:
         self._halted = memoryview(mmap.mmap(-1, 1))
         # Otherwise a collection in a fork would touch, and so copy, every page of the plan.
         gc.freeze()
+        gc.enable()
 
     def add_worker(self) -> Member:
         reader, writer = os.pipe()

@@ -26,7 +26,10 @@ _MOST_GROWTH = 4 * 2**20
 
 
 class Resident:
-    def __init__(self, supervisor: Supervisor, job: Job) -> None:
+    def __init__(self, supervisor: Supervisor, job: Job, prepare: Callable[[], None]) -> None:
+        """`prepare` is called once, when it turns out that the process is being replaced."""
+        self._prepare = prepare
+        self._forks = 0
         self._supervisor = supervisor
         self._job = job
         self._worker = os.getpid()
@@ -36,10 +39,14 @@ class Resident:
     def start(self, process: Process, order: Any) -> None:
         """Begin the job for `order`, a small plain value."""
         supervisor = self._supervisor
+        needs_fork = not supervisor.has_resident()
+        self._forks += needs_fork
+        if needs_fork and self._forks == 2:
+            self._prepare()
         if not CAN_KEEP_A_CHILD:
             supervisor.fork(process, lambda: self._job(order)[0])
             return
-        if not supervisor.has_resident():
+        if needs_fork:
             for fd in self._orders:
                 os.close(fd)
             self._orders = os.pipe()

@@ -1,6 +1,5 @@
 """A worker's life: take a test from the queue, run it, report, and take the next."""
 
-import gc
 import marshal
 import os
 import struct
@@ -54,7 +53,6 @@ class Worker:
         self._workshop = Workshop(plan, compile_server, wiring.stop, trace)
 
     def serve(self) -> None:
-        gc.enable()
         try:
             with suppress(Stopped, BrokenPipeError):
                 self._run_tests()
@@ -69,6 +67,9 @@ class Worker:
             self._workshop.scratch.close()
 
     def _run_tests(self) -> None:
+        if self._plan.entries[0].kind == "shell":
+            # Loading takes about as long as the dispatcher does to begin its journal.
+            _ = self._workshop.shells
         queue, exports, slot, halted, *_ = self._wiring
         # A worker with a child that it can't end would blame the next test for it.
         while self._workshop.supervisor.childless and os.readv(queue, [slot]) and not halted[0]:

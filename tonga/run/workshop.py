@@ -46,7 +46,7 @@ class Workshop:
     def _resident(self) -> "Resident":
         from tonga.run.resident import Resident
 
-        return Resident(self.supervisor, self._run_in_shell)
+        return Resident(self.supervisor, self._run_in_shell, self.shells.prepare_for_many_forks)
 
     def start_in_shell(self, process: Process, case: Case, announces: bool) -> None:
         self.shells.position.clear()

@@ -40,6 +40,13 @@ def signal_number(text: str) -> int | None:
     return next((number for number, name in _names().items() if name == text.upper()), None)
 
 
+@cache
+def _not_ignored() -> tuple[int, ...]:
+    """For this process, until it next ignores one."""
+    others = signal.valid_signals().difference(WRITE_SIGNALS)
+    return tuple(int(n) for n in others if signal.getsignal(n) != signal.SIG_IGN)
+
+
 class Traps:
     def __init__(self) -> None:
         self.actions: dict[int, str] = {}
@@ -57,6 +64,7 @@ class Traps:
         """Catch or ignore a signal, or with None give it its default effect."""
         self.inherited = None
         if number not in _UNCATCHABLE:
+            _not_ignored.cache_clear()
             if self._was_ignored_on_entry(number):
                 return
             try:
@@ -84,11 +92,16 @@ class Traps:
 
     def ignore_keyboard(self) -> None:
         """A background job does not get the terminal's signals."""
+        _not_ignored.cache_clear()
         for number in KEYBOARD_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
 
     def defaults_for_programs(self) -> list[int]:
         return [number for number in WRITE_SIGNALS if self.actions.get(number) != ""]
+
+    def all_defaults_for_programs(self) -> tuple[int, ...]:
+        """Naming them all spares posix_spawn a system call to ask about each."""
+        return (*_not_ignored(), *self.defaults_for_programs())
 
     def _was_ignored_on_entry(self, number: int) -> bool:
         if number in self.actions or number in WRITE_SIGNALS:

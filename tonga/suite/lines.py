@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from tonga.model import UserError
 from tonga.suite import limits
 from tonga.suite.words import LITERAL, NAME, LineError, pieces, split_words, unquote
 
@@ -40,17 +41,28 @@ class Removal(NamedTuple):
     pattern: str
 
 
-def joined(lines: list[str]) -> Iterator[tuple[int, str]]:
+def joined(lines: list[str], path: str) -> Iterator[tuple[int, str]]:
     """Each line with its continuations, and its number."""
     parts: list[str] = []
+    length = 0
     for number, line in enumerate([*lines, ""], 1):
         if "\\" in line and _is_continued(line):
             parts.append(line.rstrip()[:-1])
+            length += len(line)
+            if length > limits.LINE_CHARACTERS:
+                raise _too_long(path, number - len(parts) + 1)
+        elif length + len(line) > limits.LINE_CHARACTERS:
+            raise _too_long(path, number - len(parts))
         elif parts:
             yield number - len(parts), "".join(parts) + line
-            parts = []
+            parts, length = [], 0
         elif line:
             yield number, line
+
+
+def _too_long(path: str, number: int) -> UserError:
+    limit = f"the limit of {limits.LINE_CHARACTERS:,} characters"
+    return UserError(f"{path}:{number}: line longer than {limit}")
 
 
 def _is_continued(line: str) -> bool:
@@ -66,8 +78,6 @@ def _is_continued(line: str) -> bool:
 
 def parse_line(text: str) -> TestLine | Include | Removal | None:
     """What a line says, or None if it is blank or a comment. Raises LineError."""
-    if len(text) > limits.LINE_CHARACTERS:
-        raise LineError(f"line longer than the limit of {limits.LINE_CHARACTERS:,} characters")
     # Joining files with `cat` leaves byte-order marks at the starts of lines.
     words, _ = split_words(text.lstrip("\ufeff"))
     if not words:

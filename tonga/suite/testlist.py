@@ -42,7 +42,12 @@ class Listing:
             self.fail(entry, f"duplicate name '{entry.name}', first given at {earlier.place}")
 
     def fail(self, entry: Entry, message: str) -> None:
-        self.errors.append((entry.list_path, entry.line, message))
+        self.fail_at(entry.list_path, entry.line, message)
+
+    def fail_at(self, path: str, line: int, message: str) -> None:
+        self.errors.append((path, line, message))
+        if len(self.errors) > 10 * limits.ERRORS_SHOWN:
+            raise located_errors(self.errors)
 
 
 class ListReader:
@@ -52,6 +57,7 @@ class ListReader:
         self.listing = Listing()
         self.reached: set[str] = set()
         self._extensions = extensions
+        self._lines = 0
         self._open_lists: dict[str, str] = {}
         self._removals: list[tuple[str, Callable[[Entry], bool]]] = []
         self._used_removals: set[str] = set()
@@ -67,10 +73,15 @@ class ListReader:
 
     def _read(self, path: str) -> None:
         lines, root, real = read_lines(path), root_of_list(path), os.path.realpath(path)
+        self._lines += len(lines) - 1
+        if self._lines > limits.TESTS:
+            raise UserError(
+                f"{path}: with its includers, more lines than the limit of {limits.TESTS:,}"
+            )
         self.reached.add(real)
         self._open_lists[real] = path
-        for number, text in joined(lines):
-            plain = PLAIN_LINE.fullmatch(text) if len(text) <= limits.LINE_CHARACTERS else None
+        for number, text in joined(lines, path):
+            plain = PLAIN_LINE.fullmatch(text)
             if plain:
                 source, variant, kind, words, assignments = plain.groups("")
                 name = self._name(source, kind) + variant
@@ -95,13 +106,11 @@ class ListReader:
             elif line:
                 self._add(line, root, path, number)
         except LineError as problem:
-            self.listing.errors.append((path, number, str(problem)))
+            self.listing.fail_at(path, number, str(problem))
         except OSError as problem:
-            self.listing.errors.append((path, number, _unreadable(problem)))
+            self.listing.fail_at(path, number, _unreadable(problem))
         if len(self.listing.entries) > limits.TESTS:
             raise UserError(f"{path}:{number}: more tests than the limit of {limits.TESTS:,}")
-        if len(self.listing.errors) > 10 * limits.ERRORS_SHOWN:
-            raise located_errors(self.listing.errors)
 
     def _include(self, path: str) -> None:
         real = os.path.realpath(path)

@@ -46,7 +46,7 @@ def require_program(sh: State, name: str) -> str:
 
 def spawn(sh: State, path: str, argv: list[str]) -> int:
     """Start a program on the shell's descriptors, and return its process id."""
-    defaults = sh.traps.defaults_for_programs()
+    defaults = sh.traps.all_defaults_for_programs()
     try:
         return os.posix_spawn(path, argv, sh.variables.environment, setsigdef=defaults)
     except OSError as error:

@@ -59,9 +59,12 @@ class _Tokenizer(_bashlex.tokenizer):  # type: ignore[name-defined,misc]
         The kind is an operator, a newline, END or WORD. Where a word ends is not yet known.
         """
         start = offset + (text[offset] == " ")
-        # Most tokens follow one space or none, and bashlex takes microseconds to see a word.
+        # Most tokens follow one space or none, and bashlex takes microseconds to see a word
+        # or a newline.
         if text[start] not in _NOT_WORD_STARTS:
             return WORD, start, start
+        if text[start] == "\n":
+            return "\n", start, start + 1
         self._shell_input_line = text
         self._shell_input_line_index = offset
         found = self._readtoken()
