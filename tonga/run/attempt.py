@@ -173,7 +173,7 @@ class Attempt:
         subtests = tuple(map(judgement.closed, notes.subtests.values()))
         if self._in_shell:
             judgement.heed_library(judged, notes, subtests)
-            if self._workshop.notebook.lost_a_note and judged.verdict.status not in BAD:
+            if self._workshop.notebook.lost_a_note(notes) and judged.verdict.status not in BAD:
                 judged.verdict = Verdict(ERROR, "harness", "it could not report to the harness")
         if judged.verdict.status == PASSED and (case.gold or case.settings.gold_required):
             from tonga.run.gold_check import check_gold

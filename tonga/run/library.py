@@ -72,6 +72,7 @@ class Library:
         self._notebook.write(notes.ASSERTION, None, "syntax", message, "", "")
 
     def _record(self, shell: Shell, reason: str, cause: str, diff: str = "") -> int:
+        self._notebook.announce_complaint()
         here = shell.here()
         message, details = describe(here._replace(argv=[]), self.case.entry.root, cause)
         self._notebook.write(notes.ASSERTION, self._subtest, reason, message, details, diff)

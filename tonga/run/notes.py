@@ -121,7 +121,7 @@ class Notebook:
 
     def __init__(self, folder: str) -> None:
         self._fd, self._path = private_file(folder)
-        self._flags = mmap.mmap(-1, 2)
+        self._flags = mmap.mmap(-1, 3)
         self._inbox = Inbox()
         self._read = 0
 
@@ -138,9 +138,12 @@ class Notebook:
             # As under `ulimit -n`. The note may have been a failed assertion.
             self._flags[1] = 1
 
-    @property
-    def lost_a_note(self) -> bool:
-        return bool(self._flags[1])
+    def announce_complaint(self) -> None:
+        """Called first, since a process that is short of memory may get no further."""
+        self._flags[0] = self._flags[2] = 1
+
+    def lost_a_note(self, notes: Notes) -> bool:
+        return bool(self._flags[1] or (self._flags[2] and not notes.complaints))
 
     def read_into(self, notes: Notes) -> None:
         while self._flags[0] and (data := os.pread(self._fd, _CHUNK, self._read)):
@@ -151,6 +154,6 @@ class Notebook:
     def clear(self) -> None:
         if self._flags[0]:
             os.ftruncate(self._fd, 0)
-            self._flags[:] = b"\0\0"
+            self._flags[:] = bytes(3)
             self._inbox = Inbox()
             self._read = 0

@@ -4,6 +4,7 @@ import os
 import re
 import resource
 
+from tonga.sh import builtins
 from tonga.sh.builtins.arguments import integer, split_options
 from tonga.sh.state import Builtin, State
 
@@ -99,6 +100,8 @@ def _set_limit(sh: State, letter: str, which: str, text: str) -> None:
         raise sh.error(f"ulimit: bad number: {text}")
     value = resource.RLIM_INFINITY if text == "unlimited" else integer(sh, "ulimit", text) * unit
     soft, hard = resource.getrlimit(kind)
+    # Under a low limit on descriptors or memory, a later import could fail.
+    builtins.load_all()
     try:
         resource.setrlimit(kind, (soft if which == "H" else value, hard if which == "S" else value))
     except (OSError, ValueError, OverflowError) as error:
