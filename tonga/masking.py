@@ -23,6 +23,17 @@ def secrets_among(variables: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def with_secrets(variables: Mapping[str, str], secrets: Mapping[str, str]) -> dict[str, str]:
+    """Variables to pass on, with the secrets in them under keys that no name can have."""
+    return {**variables, **{f"={value}": name for value, name in secrets.items()}}
+
+
+def split_secrets(mixed: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Undoes `with_secrets`."""
+    variables = {key: value for key, value in mixed.items() if key[0] != "="}
+    return variables, {key[1:]: name for key, name in mixed.items() if key[0] == "="}
+
+
 class Mask:
     """Replaces values by `$NAME`, the longest value first."""
 
@@ -37,6 +48,11 @@ class Mask:
 
     def plus(self, names: Mapping[str, str]) -> "Mask":
         return Mask({**self._names, **names}) if names else self
+
+    def within(self, variables: Mapping[str, str]) -> dict[str, str]:
+        """Its values that occur in these variables, each with its name."""
+        text = "\0".join(variables.values())
+        return {value: name for value, name in self._names.items() if value in text}
 
     def data(self, data: bytes) -> bytes:
         for value in self._values:

@@ -196,3 +196,27 @@ def test_a_missing_extra_says_what_to_install(suite):
     suite.write({"../bare/sitecustomize.py": "import sys; sys.modules['distributed'] = None"})
     run = suite.tonga("keys", "k", env={"PYTHONPATH": str(suite.root.parent / "bare")})
     assert run.status == 2 and "[cluster]" in run.err
+
+
+def test_a_fixture_moves_on_from_lost_agents(lab, suite):
+    server = 'start() { sleep 600 & touch "$SHARED/up-$WHERE"; test $WHERE = c || sleep 600; }'
+    suite.shell_tests({"t": "true"}, "FIXTURES=s").write({"fixtures/s.sh": server})
+    lab.agent("a")
+    harness = lab.start()
+    for lost, following in ("ab", "bc"):
+        suite.wait_for(f"up-{lost}")
+        lab.agents[lost].kill()
+        lab.agent(following)
+    assert suite.finish(harness).statuses == {"t": "passed"}
+
+
+def test_a_second_ctrl_c_does_not_wait_for_a_frozen_agent(lab, suite):
+    suite.shell_tests({"t": WAITS})
+    lab.agent("a")
+    harness = lab.start()
+    suite.wait_for("on-a")
+    lab.agents["a"].send_signal(signal.SIGSTOP)
+    harness.send_signal(signal.SIGINT)
+    harness.send_signal(signal.SIGTERM)
+    run = suite.finish(harness)
+    assert run.statuses == {"t": "not-run"} and "stopped twice" in run.out

@@ -63,11 +63,14 @@ def hosts():
 
 def test_clients_on_one_machine_use_ldap_on_another(hosts, lab, suite):
     require("/usr/sbin/slapd")
+    require("psql")
     query = 'ldapsearch -x -LLL -H "$LDAP_URL" -b "$LDAP_BASE_DN" dc; echo "$LDAP_URL"'
     lines = [f"query#{n} shell ON=client FIXTURES=directory\n" for n in range(4)]
+    lines.insert(0, "query#sql command ON=client FIXTURES=db COMMAND='psql -Xc select'\n")
     lines += [f"slow#{n} command COMMAND='sleep 0.3'\n" for n in range(30)]
     suite.write({"all.testlist": "".join(lines), "query.sh": query})
     suite.write({"fixtures/directory.sh": 'ON=server\n. "$TONGA_FIXTURES/ldap.sh"\n'})
+    suite.write({"fixtures/db.sh": 'ON=server\n. "$TONGA_FIXTURES/postgres.sh"\n'})
     # An empty file system over the suite shows that the agents don't read it.
     hide = ["sh", "-c", f'mount -t tmpfs none {suite.root} && exec "$@"', "sh"]
     lab.address = f"192.0.2.1:{lab.port}"
@@ -76,11 +79,11 @@ def test_clients_on_one_machine_use_ldap_on_another(hosts, lab, suite):
     lab.address = f"0.0.0.0:{lab.port}"
     harness = lab.start("-v", before=hosts[0])
     queries = (line for line in harness.stdout if b" query#" in line)
-    assert [next(queries)[:4] for _ in range(4)] == [b"PASS"] * 4
+    assert [next(queries)[:4] for _ in range(5)] == [b"PASS"] * 5
     lab.agents["client"].kill()
     run = suite.finish(harness)
-    assert list(run.statuses.values()) == ["passed"] * 34, run
+    assert list(run.statuses.values()) == ["passed"] * 35, run
     assert "dc: example" in run.text("query#0", "stdout")
     assert "ldap://192.0.2.2:" in run.text("query#0", "stdout")
-    assert "from IP=192.0.2.3" in run.xml.findtext("fixture/log")
+    assert "from IP=192.0.2.3" in run.xml.findtext("fixture[@name='directory']/log")
     assert not run.xml.findall("test/attempt")

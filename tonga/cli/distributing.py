@@ -56,6 +56,7 @@ class Gathering:
             plan.quarantined,
             plan.policy,
         )
+        self._interrupts = interrupts
         self._patience = request.wait or _DEFAULT_WAIT
         self._hub = hub.Hub(request.listen, request.cluster, security)
         self.agents: Agents = agents.Agents(
@@ -69,6 +70,7 @@ class Gathering:
         agents, deadline = self.agents, monotonic() + self._patience
         complain(f"waiting for {self._wanted} agent{'s' * (self._wanted > 1)} at {self._address}")
         while len(agents.names) < self._wanted:
+            self._interrupts.check()
             if monotonic() > deadline:
                 here = f" ({', '.join(agents.names)})" if agents.names else ""
                 raise UserError(

@@ -9,6 +9,7 @@ from tonga.cli import status
 from tonga.cli.request import Request
 from tonga.cli.running import policy_of
 from tonga.cli.streams import complain, say
+from tonga.masking import split_secrets
 from tonga.model import UserError
 from tonga.results.text import visible
 from tonga.run.fixtures.instance import LocalInstance, exports_of, needed_by
@@ -70,10 +71,9 @@ def _hold(
         while instances[-1].exports is None:
             if not _wait(instances, interrupts):
                 return
+    exports, _ = split_secrets(exports_of(instances))
     # Secrets too: they are what it takes to use the server.
-    lines = [
-        f"export {name}={shlex.quote(value)}\n" for name, value in exports_of(instances).items()
-    ]
+    lines = [f"export {name}={shlex.quote(value)}\n" for name, value in exports.items()]
     say(visible("".join(lines)))
     complain(f"{fixtures[-1].name} is up, in {plan.folder}; Ctrl-C stops it")
     while _wait(instances, interrupts):

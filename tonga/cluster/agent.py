@@ -47,8 +47,11 @@ async def _serve_one_run(
         try:
             await worker
         except (OSError, RuntimeError) as problem:
-            tell(f"agent {name} could not join: {problem.__cause__ or problem}")
-            await asyncio.sleep(1)
+            cause = str(problem.__cause__ or problem)
+            if "name taken" in cause:
+                cause = "another agent has that name; unless it is gone, choose one with --name"
+            tell(f"agent {name} could not join: {cause}")
+            await asyncio.sleep(_CONNECT_SECONDS)
             return
         tell(f"agent {name} has joined")
         await worker.finished()  # type: ignore[no-untyped-call]

@@ -24,7 +24,7 @@ from tonga.suite.plan import Plan
 from tonga.suite.settings import literal_values
 
 _MOST_LOSSES = 3
-"""A test that was on so many agents when they were lost may be what kills them."""
+"""A test or fixture that was on so many agents when they were lost may be what kills them."""
 
 
 class Agents:
@@ -56,7 +56,7 @@ class Agents:
             if "ON=" in entry.assignments and (name := literal_values(entry.assignments).get("ON"))
         }
         self._places: dict[int, Site] = {}
-        self._losses: Counter[int] = Counter()
+        self._losses: Counter[int | Fixture] = Counter()
         self._stillborn: list[Instance] = []
         self._has_begun = self._is_stopped = self._is_closing = False
         self._queueing = False
@@ -121,7 +121,9 @@ class Agents:
             Notice(f"agent {site.name} {'was lost' if site.is_ready else 'is refused'}: {cause}")
         )
         for instance in reversed(site.instances.values()):
-            instance.vanish(f"died: its agent {site.name} was lost")
+            self._losses[instance.fixture] += 1
+            is_blameless = self._losses[instance.fixture] < _MOST_LOSSES
+            instance.vanish(f"died: its agent {site.name} was lost", is_blameless)
             self._chief.fixture_changed(instance)
         self._losses.update(site.placed)
         for position in sorted(site.placed, reverse=True):
@@ -144,6 +146,9 @@ class Agents:
 
     def wait(self) -> None:
         self._roster.flush()
+        if len(self._interrupts.received) > 1:
+            self._roster.drop_all("the run was stopped twice")
+        self._roster.drop_silent()
         if not self._stillborn:
             self._poller.turn()
         while self._stillborn:

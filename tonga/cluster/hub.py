@@ -18,7 +18,7 @@ from tonga.cluster.quiet import QuietScheduler, configure_dask
 from tonga.model import UserError
 
 _ROLL_CALL_SECONDS = 0.2
-_CONNECT_SECONDS = 20
+_CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 5
 _MOST_BACKLOG = 64
 
@@ -47,7 +47,7 @@ class Hub:
             self._client = await self._stack.enter_async_context(client)
         except (OSError, RuntimeError, TypeError, ValueError) as problem:
             what = f"listen on {listen}" if listen else f"use the cluster at {cluster}"
-            raise UserError(f"can't {what}: {problem.__cause__ or problem}") from None
+            raise UserError(f"can't {what}: {_root_cause(problem)}") from None
 
     async def _listen(self, address: str, security: Security) -> str:
         host, port = parse_host_port(address)
@@ -135,6 +135,11 @@ class Hub:
         self._roll_call.cancel()
         with suppress(Exception):
             self._call(self._stack.aclose()).result(_CLOSE_SECONDS)
+
+
+def _root_cause(problem: BaseException) -> str:
+    """Dask wraps a refused connection in several errors that name its own objects."""
+    return str(problem.__cause__ or problem).rpartition(">: ")[2]
 
 
 async def _send(outbox: asyncio.Queue[bytes], orders: Queue) -> str:

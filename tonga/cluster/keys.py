@@ -9,6 +9,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tonga.cluster.shipping import KEYS_MARKER
 from tonga.model import UserError
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def make_keys(folder: str) -> None:
         _AUTHORITY: _certificate(authority, authority).public_bytes(pem),
         _CERTIFICATE: _certificate(key, authority).public_bytes(pem),
         _KEY: key.private_bytes(pem, *plain),
+        KEYS_MARKER: b"",
         ".gitignore": "\n".join([*_FILES, ""]).encode(),
     }
     try:

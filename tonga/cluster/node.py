@@ -81,7 +81,7 @@ class Node:
         self._instances: dict[int, Instance] = {}
         self._unfinished: set[int] = set()
         self._is_dismissed = False
-        self._state_at = 0.0
+        self._slots, self._state_at = crew.slots, 0.0
 
     def serve(self, interrupts: Interrupts) -> None:
         """Until it is dismissed. Raises HarnessLost."""
@@ -100,9 +100,9 @@ class Node:
                 getattr(self, f"_on_{name}")(*facts)
 
     def _report_state(self) -> None:
-        has_left = not self._crew.slots and self._state_at != float("inf")
-        if has_left or monotonic() > self._state_at + _RUNNING_SECONDS:
-            self._state_at = float("inf") if has_left else monotonic()
+        """Also shows the harness that this node is alive."""
+        if self._crew.slots != self._slots or monotonic() > self._state_at + _RUNNING_SECONDS:
+            self._slots, self._state_at = self._crew.slots, monotonic()
             self._line.say("state", self._crew.slots, self._crew.running())
 
     # The harness's orders

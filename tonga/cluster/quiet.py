@@ -8,8 +8,7 @@ from typing import Any
 import dask
 from distributed import Scheduler, Worker
 
-LOST_AFTER = 30
-"""Seconds of silence after which an agent counts as lost."""
+from tonga.cluster.talk import LOST_SECONDS
 
 
 def configure_dask() -> None:
@@ -21,7 +20,7 @@ def configure_dask() -> None:
     warnings.simplefilter("ignore")
     dask.config.set(
         {
-            "distributed.scheduler.worker-ttl": f"{LOST_AFTER}s",
+            "distributed.scheduler.worker-ttl": f"{LOST_SECONDS}s",
             "distributed.scheduler.work-stealing": False,
             "distributed.scheduler.http.routes": [],
             "distributed.worker.http.routes": [],

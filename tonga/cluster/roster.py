@@ -27,6 +27,7 @@ class Roster:
         self._cargo = cargo
         self._follower = follower
         self._sites: dict[Link, Site] = {}
+        self._heard_at: dict[Link, float] = {}
         self._pinged_at = monotonic()
 
     def tell_all(self, order: str) -> None:
@@ -35,27 +36,45 @@ class Roster:
 
     def flush(self) -> None:
         if monotonic() > self._pinged_at + talk.PING_SECONDS:
+            # If this process was held up, their silence meanwhile isn't theirs.
+            if monotonic() > self._pinged_at + 3 * talk.PING_SECONDS:
+                self._heard_at = dict.fromkeys(self._heard_at, monotonic())
             self._pinged_at = monotonic()
             self.tell_all("ping")
         for site in self._sites.values():
             site.flush()
 
+    def drop_silent(self) -> None:
+        for link, site in list(self._sites.items()):
+            if site.is_ready and monotonic() > self._heard_at[link] + talk.LOST_SECONDS:
+                self._drop(link, f"it was silent for {talk.LOST_SECONDS} s", False)
+
+    def drop_all(self, cause: str) -> None:
+        self.welcomes = False
+        for link in list(self._sites):
+            self._drop(link, cause, False)
+
     def read_mail(self) -> None:
         for link, news in self._mailbox.collect():
             if news == b"":
                 self._sites[link] = Site(link)
-            elif link not in self._sites:
-                continue
             elif isinstance(news, Ended):
-                if self._sites[link].is_ready and self.welcomes:
-                    link.renew()
-                self._drop(link, news.cause, False)
-            else:
+                self._end(link, news.cause)
+            elif link in self._sites:
                 for name, *facts in talk.unpacked(self._sites[link].inbox, news):
                     self._hear(link, name, facts)
 
+    def _end(self, link: Link, cause: str) -> None:
+        has_worked = self._heard_at.pop(link, None) is not None
+        if has_worked and self.welcomes:
+            link.renew()
+        if link in self._sites:
+            self._drop(link, cause, False)
+
     def _hear(self, link: Link, name: str, facts: list[Any]) -> None:
         site = self._sites[link]
+        if name == "ready" or site.is_ready:
+            self._heard_at[link] = monotonic()
         if name == "hello":
             site.say("answer", self._briefing)
         elif name == "fetch":

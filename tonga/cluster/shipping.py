@@ -9,10 +9,11 @@ from tonga.cluster.talk import Item
 from tonga.model import RESULTS_MARKER, UserError
 
 PIECE_BYTES = 4 * 2**20
+KEYS_MARKER = "TONGA-KEYS"
 _MOST_BYTES = 4 * 2**30
 _MOST_ITEMS = 1_000_000
 _LEFT_OUT = (".git", ".hg", ".svn", "__pycache__")
-_MARKS_OF_LEFT_OUT = (RESULTS_MARKER, "pyvenv.cfg")
+_MARKS_OF_LEFT_OUT = (RESULTS_MARKER, KEYS_MARKER, "pyvenv.cfg")
 
 
 class Cargo:
@@ -60,7 +61,9 @@ class Cargo:
             with open(path, "rb") as file:
                 content = hashlib.file_digest(file, "sha256").hexdigest()
             self._paths[content] = path
-        return Item(path[len(root) + 1 :], status.st_mode, content, status.st_size)
+        return Item(
+            path[len(root) + 1 :], status.st_mode, content, status.st_size, status.st_mtime_ns
+        )
 
     def piece(self, digest: str, offset: int) -> bytes:
         """If the file has changed since, the agent finds that by its digest."""

@@ -70,6 +70,7 @@ class Stock:
             else:
                 shutil.copyfile(f"{self._folder}/{item.content}", path)
                 os.chmod(path, item.mode & 0o777)
+                os.utime(path, ns=(item.modified, item.modified))
 
 
 def _batches(items: list[Item]) -> Iterator[list[tuple[Item, int]]]:

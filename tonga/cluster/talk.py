@@ -9,6 +9,7 @@ from tonga.run.messages import Inbox, framed
 from tonga.suite.plan import Policy
 
 PING_SECONDS = 2
+LOST_SECONDS = 30
 SILENCE_SECONDS = 20
 """A node gives up on a silent harness before the harness gives its tests to others."""
 
@@ -23,6 +24,7 @@ class Item(NamedTuple):
     content: str
     """A file's digest, or a link's target."""
     size: int
+    modified: int
 
 
 class Briefing(NamedTuple):

@@ -7,7 +7,7 @@ from tonga.jvm import files
 from tonga.kinds import java_settings
 from tonga.kinds.base import Test
 
-_PACKAGE = re.compile(rb"(?:\s|//[^\n]*|/\*.*?\*/)*+package\s+([^\s;]+)\s*;", re.DOTALL)
+_PACKAGE = re.compile(rb"(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([^\s;]+)\s*;", re.DOTALL)
 
 
 def own_sources(test: Test) -> list[str]:

@@ -11,7 +11,7 @@ from tonga.kinds.base import Exit, Kind, Test, Tools
 from tonga.model import ERROR, FAILED, Decided, Program, Step, Verdict
 from tonga.sh.environment import files_on_path
 
-_TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?:  .*\n)++)(.+)"
+_TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?>(?:  .*\n)+))(.+)"
 _DEFINES_TEST = re.compile(
     r"^(?:(?:async )?def (test\w*)|class (\w+)\(.*TestCase"
     r"|class (Test\w+)(?=.*\n(?:\s.*\n)*?\s+def test))",

@@ -7,7 +7,7 @@ from operator import methodcaller
 
 from tonga.kinds.base import Test, Tools, missing
 from tonga.kinds.registry import find_kind
-from tonga.masking import Mask, secrets_among
+from tonga.masking import Mask, secrets_among, split_secrets
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.suite.configuration import Configuration
 from tonga.suite.layout import locate
@@ -24,10 +24,11 @@ class Suite:
 
     def __init__(self, configuration: Configuration, exports: dict[str, str] | None = None) -> None:
         self.configuration = configuration
-        self.exports = exports or {}
-        """Those of a test's fixtures."""
+        self.given = exports or {}
+        """What a test's fixtures exported, with the secrets in that."""
+        self.exports, secrets = split_secrets(self.given)
         self.variables = configuration.settings() | self.exports
-        self.mask = Mask(configuration.secrets() | secrets_among(self.exports))
+        self.mask = Mask(configuration.secrets() | secrets)
         self.environment = encoded(configuration.environment | self.exports)
 
     def with_exports(self, exports: dict[str, str]) -> "Suite":

@@ -47,7 +47,9 @@ def _signal_note(status: int) -> str:
 
 
 def _call_chain(calls: list[tuple[str, str, int]], root: str) -> list[str]:
-    lines = [f"in {name}, called at {place(path, line, root)}" for name, path, line in calls]
+    lines = [
+        f"in {name}, called at {place(path, line, root)}" for name, path, line in calls if line
+    ]
     if len(lines) > _CALLS_SHOWN:
         half = _CALLS_SHOWN // 2
         lines[half:-half] = [f"... {len(lines) - _CALLS_SHOWN} more calls ..."]

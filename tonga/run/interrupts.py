@@ -34,6 +34,11 @@ class Interrupts:
     def defer(self) -> None:
         self._deferred = True
 
+    def check(self) -> None:
+        """For a long wait: Python drops an exception that is raised in a finalizer."""
+        if self.received:
+            raise Interrupted(self.received[0])
+
     def _receive(self, number: int, frame: FrameType | None) -> None:
         self.received.append(number)
         if not self._deferred:

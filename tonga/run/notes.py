@@ -23,6 +23,8 @@ STEP = "step"
 """The time at which a step began, and its command."""
 PROGRAM = "program"
 """Its last step, for the worker to start: the words and the environment."""
+ASSIGNED = "assigned"
+"""All that a fixture set, once its `start` has ended in any way."""
 EXPORTS = "exports"
 """A fixture has started, and exported these."""
 VERDICT = "verdict"
@@ -63,6 +65,7 @@ class Notes:
         self.settings: Mapping[str, str | None] | None = None
         self.steps: list[tuple[float, str]] = []
         self.program: tuple[list[str], dict[str, str]] | None = None
+        self.assigned: Mapping[str, str | None] | None = None
         self.exports: dict[str, str] | None = None
         self.verdict: tuple[Verdict, str] | None = None
         self.failure: tuple[str, str, list[str]] | None = None
@@ -78,6 +81,8 @@ class Notes:
             self.steps.append(facts)
         elif kind == PROGRAM:
             self.program = facts
+        elif kind == ASSIGNED:
+            self.assigned = facts[0]
         elif kind == EXPORTS:
             self.exports = facts[0]
         elif kind == VERDICT:

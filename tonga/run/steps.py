@@ -9,7 +9,7 @@ from tonga.sh.environment import files_on_path
 from tonga.sh.names import NOT_PROGRAMS
 
 _PLAIN_COMMAND = re.compile(
-    r"""[ \t]*+([\w/.+-]++)((?:[ \t](?:[\w/.,:=+@%^ \t-]++|'[^']*+')*+)?)"""
+    r"""[ \t]*+([\w/.+-]++)((?:[ \t](?>(?:[\w/.,:=+@%^ \t-]++|'[^']*+')*))?)"""
 )
 
 

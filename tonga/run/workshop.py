@@ -50,7 +50,7 @@ class Workshop:
 
     def start_in_shell(self, process: Process, case: Case, announces: bool) -> None:
         self.shells.position.clear()
-        self._resident.start(process, (case.position, case.workdir, case.suite.exports, announces))
+        self._resident.start(process, (case.position, case.workdir, case.suite.given, announces))
 
     def _run_in_shell(self, order: tuple[int, str, dict[str, str], bool]) -> tuple[int, bool]:
         """In the shell's process."""

@@ -78,10 +78,13 @@ def _read(root: str, name: str, needed_by: str) -> Fixture:
         hint = suggestion(name, available) or f"; there are {', '.join(sorted(available))}"
         asker = f", which '{needed_by}' needs" if needed_by else ""
         raise LineError(f"unknown fixture '{name}'{asker}{hint}")
-    declared = _declarations(available[name])
-    needs = tuple(declared.get("NEEDS", "").replace(",", " ").split())
-    per_test = declared.get("SCOPE", "").lower() == "test"
-    return Fixture(name, root, available[name], needs, per_test, declared.get("ON", ""))
+    return Fixture(name, root, available[name], *declared(_declarations(available[name])))
+
+
+def declared(values: dict[str, str]) -> tuple[tuple[str, ...], bool, str]:
+    """What these variables say: its needs, whether it is one test's, and its agent."""
+    needs = tuple(values.get("NEEDS", "").replace(",", " ").split())
+    return needs, values.get("SCOPE", "").lower() == "test", values.get("ON", "")
 
 
 def _available(folder: str) -> dict[str, str]:
@@ -95,14 +98,14 @@ def _declarations(path: str) -> dict[str, str]:
         lines = read_lines(path)
     except OSError as problem:
         raise UserError(f"{shown_path(path)}: {problem.strerror}") from None
-    declared: dict[str, str] = {}
+    values: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
         if match := _DECLARATION.fullmatch(line):
             try:
-                declared |= _values(match[1])
+                values |= _values(match[1])
             except LineError as problem:
                 raise UserError(f"{shown_path(path)}:{number}: {problem}") from None
-    return declared
+    return values
 
 
 def _values(text: str) -> dict[str, str]:

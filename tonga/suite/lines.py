@@ -14,8 +14,9 @@ from tonga.suite.words import LITERAL, NAME, LineError, pieces, split_words, unq
 _KEYWORD = r"[\w.+:@/-]++"
 _PART = r"[\w+@-][\w.+@-]*+"
 PLAIN_LINE = re.compile(
-    rf"\s*+(?!(?i:include)\s)({_PART}(?:/{_PART})*+)(#[\w.-]++)?\s++(\w++)"
-    rf"((?:[\s,]++{_KEYWORD}(?!=))*+)(?:\s++({NAME}={LITERAL}(?:\s++{NAME}={LITERAL})*+))?\s*+"
+    rf"\s*+(?!(?i:include)\s)({_PART}(?>(?:/{_PART})*))(#[\w.-]++)?\s++(\w++)"
+    rf"((?>(?:[\s,]++{_KEYWORD}(?!=))*))"
+    rf"(?:\s++({NAME}={LITERAL}(?>(?:\s++{NAME}={LITERAL})*)))?\s*+"
 )
 """The usual line, read in one match: path, #variant, type, keywords and variables."""
 _OF_SEVERAL_WORDS = re.compile(r"""(COMMAND|TEST_ARGS|GOLD_FILTER|\w+_OPTS)=[^'"]*""")

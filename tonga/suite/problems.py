@@ -10,7 +10,7 @@ from tonga.suite.spelling import suggestion
 from tonga.suite.textfile import read_lines
 
 _LINE = re.compile(r"""(?:"([^"]+)"|'([^']+)'|([^\s[]+))(\[[^]]*])?\s*(.*)""")
-_COMMA_LIST = re.compile(r"((?:[^\s,]+\s*,\s*)*+\S*)\s*(.*)")
+_COMMA_LIST = re.compile(r"((?>(?:[^\s,]+\s*,\s*)*)\S*)\s*(.*)")
 _SYSTEMS = ("generic", "linux", "macosx", "windows", "solaris", "aix", "freebsd", "bsd")
 _MACHINES = ("all", "x64", "x86", "x86_64", "amd64", "aarch64", "arm64", "i586")
 _THIS_SYSTEM = {"darwin": "macosx"}.get(sys.platform, sys.platform.rstrip("0123456789"))

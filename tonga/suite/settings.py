@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tonga.suite.words import LineError, literal_assignments, split_words
 
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
-_NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
+NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
 _LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
-_MENTIONS_SETTING = re.compile(rf"(?:^|\s)(?:{'|'.join(_NAMES + _LINE_ONLY)})=", re.I)
+_MENTIONS_SETTING = re.compile(rf"(?:^|\s)(?:{'|'.join(NAMES + _LINE_ONLY)})=", re.I)
 
 
 class Settings(NamedTuple):
@@ -27,7 +27,7 @@ DEFAULT_SETTINGS = Settings(120.0, 0, False, False, False, "")
 
 def settings_from(variables: Mapping[str, str]) -> Settings:
     """Raises LineError for a value that makes no sense."""
-    return _parse(*map(variables.get, _NAMES))
+    return _parse(*map(variables.get, NAMES))
 
 
 @lru_cache(maxsize=256)
@@ -68,7 +68,7 @@ def _check_line(assignments: str) -> str:
     values = literal_values(assignments)
     settings_from(values)
     for name in values:
-        if name.upper() in _NAMES + _LINE_ONLY and not name.isupper():
+        if name.upper() in NAMES + _LINE_ONLY and not name.isupper():
             return f"{name} is an ordinary variable; the setting is {name.upper()}"
     return ""
 

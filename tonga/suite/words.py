@@ -7,14 +7,17 @@ import re
 from collections.abc import Iterator
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-LITERAL = r"""(?:[^\s'"\\$`|&;<>()~]++|'[^']*+'|"[^"\\$`]*+")*+"""
-"""Matches a value with nothing to expand."""
+LITERAL = r"""(?>(?:[^\s'"\\$`|&;<>()~]++|'[^']*+'|"[^"\\$`]*+")*)"""
+"""Matches a value with nothing to expand.
+
+Groups here are atomic, not possessive: before Python 3.11.5 a possessive group can match wrongly.
+"""
 
 _BLANKS = re.compile(r"\s*")
 _TOKEN = re.compile(r"""\\.|\$[({']|[^\s'"\\$`|&;<>(){}]+|.""", re.S)
-_QUOTED = {"'": re.compile(r"[^']*'"), "$'": re.compile(r"(?:[^'\\]|\\.)*+'")}
+_QUOTED = {"'": re.compile(r"[^']*'"), "$'": re.compile(r"(?>(?:[^'\\]|\\.)*)'")}
 _CLOSERS = {'"': '"', "`": "`", "$(": ")", "${": "}", "(": ")"}
-_PIECE = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\(.)|([^'"\\]+)""", re.S)
+_PIECE = re.compile(r"""'([^']*)'|"((?>(?:[^"\\]|\\.)*))"|\\(.)|([^'"\\]+)""", re.S)
 _ESCAPE_IN_QUOTES = re.compile(r"""\\([$`"\\])""")
 _LITERAL_ASSIGNMENT = re.compile(rf"""\s*({NAME})=(?:'([^']*)'|({LITERAL}))(?!\S)""")
 
