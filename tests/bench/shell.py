@@ -79,6 +79,11 @@ def other(folder):
     return against_ctest(folder, OTHER, 2)
 
 
+def marked(folder):
+    """the typical tests, each of which uses $$ and so gets a process of its own"""
+    return against_ctest(folder, ": $$\n" + TYPICAL, None)
+
+
 def plumbing(folder):
     """the typical tests without sed"""
     return against_ctest(folder, TYPICAL.replace(SED, "{ head -n 1 d/a; echo gamma; } > d/b"), 3)
@@ -96,4 +101,4 @@ def loops(folder):
     return race(folder, [ours], [bash], 1)
 
 
-ROWS = {row.__name__: row for row in (typical, other, plumbing, external, loops)}
+ROWS = {row.__name__: row for row in (typical, other, marked, plumbing, external, loops)}

@@ -49,6 +49,9 @@ def race(folder, ours, peers, target, rounds=ROUNDS):
     for contender, seconds in zip([*ours, *peers], times, strict=True):
         print(f"  {contender.name:<28}{seconds:8.3f} s")
     ratio = min(times[len(ours) :]) / max(times[: len(ours)])
+    if target is None:
+        print(f"  {ratio:.2f}x the best peer\n", flush=True)
+        return True
     return verdict(f"{ratio:.2f}x the best peer (target {target}x)", ratio >= target)
 
 

@@ -50,7 +50,9 @@ class Shells:
         """
         test = _Test(self, self.enter(case), case)
         test.shell.track(self.position)
-        return test.run(announces), test.shell.is_spotless()
+        status = test.run(announces)
+        test.shell.drop_traps()
+        return status, test.shell.is_spotless()
 
     def run_beside(self, case: Case, step: Step) -> int:
         """Run shell code that serves a test, such as its gold filter."""

@@ -73,6 +73,11 @@ class SeriesShell(Shell):
             self.on_bash_syntax(text.partition("\n")[0])
         super().write_error(text, fd)
 
+    def drop_traps(self) -> None:
+        """Once the script has ended: give every signal its default effect again."""
+        for number in list(self.traps.actions):
+            self.traps.set(number, None, self.place)
+
     def is_spotless(self) -> bool:
         """Whether the script has left nothing in the process: no change, trap or child."""
         if self._marked[0] or self.traps.actions or self.jobs.last_pid is not None:
