@@ -5,6 +5,7 @@ import random
 import signal
 import time
 from collections import Counter
+from functools import partial
 
 import psutil
 import pytest
@@ -117,6 +118,15 @@ def starts(suite):
     return Counter(path.read_text().split() if path.exists() else [])
 
 
+def has_begun(suite, process):
+    """A signal that came sooner would hit Python's own start."""
+    try:
+        open_files = [file.path for file in psutil.Process(process.pid).open_files()]
+    except psutil.Error:
+        open_files = []
+    return f"{suite.root}/tonga-results/.tonga" in open_files or process.poll() is not None
+
+
 def disturb(suite, process, chance, starts_before):
     """Signal the harness or a worker at a random point. Returns whether a worker was killed."""
     wanted = chance.randrange(starts_before, 37)
@@ -140,7 +150,7 @@ def test_random_signals_then_resume(suite, seed):
     settled, workers_killed = {}, 0
     for arguments in ([], ["--resume"]):
         process = suite.start("run", "-j", "3", *arguments)
-        suite.wait_for("tonga-results/.tonga")
+        suite.wait_until(partial(has_begun, suite, process))
         workers_killed += disturb(suite, process, chance, min(starts(suite).total(), 36))
         suite.finish(process)
         suite.wait_until(lambda: not suite.processes())

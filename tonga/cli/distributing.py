@@ -1,7 +1,6 @@
 """Wires up distributed runs: the harness's side, `tonga keys` and `tonga agent`."""
 
 import os
-import signal
 from importlib.util import find_spec
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -93,7 +92,5 @@ def run_agent(address: str, folder: str, name: str | None, jobs: int | None) -> 
     from tonga.cluster.agent import serve_forever
     from tonga.cluster.keys import load_keys
 
-    # Its node cleans up when it goes, however it goes.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     name = name or os.uname().nodename
     serve_forever(address, load_keys(folder), name, jobs or usable_cpus(), complain)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from typing import NoReturn
 
@@ -15,6 +16,9 @@ def main() -> NoReturn:
 
         del sys.argv[1]
         sys.exit(shell_main())
+    # Until a run has something to clean up, Ctrl-C just ends this, with no traceback.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # Lists and results are UTF-8, so file names and output must be read as that too.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
@@ -50,8 +54,6 @@ def _run_command() -> int:
         return (
             status.NOTHING_SELECTED if isinstance(problem, NothingSelected) else status.WRONG_CALL
         )
-    except (click.Abort, KeyboardInterrupt):
-        return status.STOPPED_BY_SIGNAL + 2
     except status.OwnFault as problem:
         complain(str(problem))
     except OSError as problem:
