@@ -37,9 +37,6 @@ class Around:
     def is_output(self, st):
         return self.output is not None and os.path.samestat(st, os.stat(self.output))
 
-    def stdout_is_terminal(self):
-        return False
-
 
 def shortcut_for(name):
     shortcut = find_shortcut(name, shutil.which(name, path="/usr/bin:/bin") or "")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from tonga.model import Entry, UserError
 from tonga.suite import limits
@@ -57,6 +58,7 @@ class ListReader:
         self.listing = Listing()
         self.reached: set[str] = set()
         self._extensions = extensions
+        self._loaded: dict[str, list[str]] = {}
         self._lines = 0
         self._open_lists: dict[str, str] = {}
         self._removals: list[tuple[str, Callable[[Entry], bool]]] = []
@@ -67,17 +69,31 @@ class ListReader:
             self._read(path)
         except OSError as problem:
             raise UserError(f"{path}: {problem.strerror}") from None
+        self._loaded.clear()
         for place, _ in self._removals:
             if place not in self._used_removals:
                 self.listing.warnings.append(f"{place}: this pattern removes no test")
 
+    def _load(self, path: str, depth: int) -> list[str]:
+        """A list's lines. Its includes are fetched too, so that too many are refused at once."""
+        real = os.path.realpath(path)
+        if real not in self._loaded:
+            lines = self._loaded[real] = read_lines(path)
+            self._lines += len(lines) - 1
+            if self._lines > limits.TESTS:
+                limit = f"the limit of {limits.TESTS:,}"
+                raise UserError(f"{path}: with its includers, more lines than {limit}")
+            for text in [line for line in lines if line.startswith("include")]:
+                # Any error is reported when its line is reached.
+                with suppress(LineError, OSError):
+                    if depth < limits.INCLUDE_DEPTH and isinstance(
+                        line := parse_line(text), Include
+                    ):
+                        self._load(_beside(path, line.path), depth + 1)
+        return self._loaded[real]
+
     def _read(self, path: str) -> None:
-        lines, root, real = read_lines(path), root_of_list(path), os.path.realpath(path)
-        self._lines += len(lines) - 1
-        if self._lines > limits.TESTS:
-            raise UserError(
-                f"{path}: with its includers, more lines than the limit of {limits.TESTS:,}"
-            )
+        lines, root, real = self._load(path, 0), root_of_list(path), os.path.realpath(path)
         self.reached.add(real)
         self._open_lists[real] = path
         for number, text in joined(lines, path):
@@ -100,7 +116,7 @@ class ListReader:
         try:
             line = parse_line(text)
             if isinstance(line, Include):
-                self._include(os.path.normpath(os.path.join(os.path.dirname(path), line.path)))
+                self._include(_beside(path, line.path))
             elif isinstance(line, Removal):
                 self._remove(line.pattern, f"{path}:{number}")
             elif line:
@@ -153,6 +169,10 @@ class ListReader:
         if not sources:
             raise LineError(f"'{line.source}' matches no test below {root}")
         return sources
+
+
+def _beside(list_path: str, relative: str) -> str:
+    return os.path.normpath(os.path.join(os.path.dirname(list_path), relative))
 
 
 def _unreadable(problem: OSError) -> str:

@@ -33,9 +33,6 @@ class _Surroundings:
     def is_output(self, status: os.stat_result) -> bool:
         return self._streams.capture is None and os.path.samestat(status, os.fstat(1))
 
-    def stdout_is_terminal(self) -> bool:
-        return self._streams.capture is None and os.isatty(1)
-
 
 def try_shortcut(sh: State, path: str, argv: list[str]) -> int | None:
     """The command's status, or None if nothing was done and the program must run."""

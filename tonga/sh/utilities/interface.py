@@ -30,9 +30,6 @@ class Surroundings(Protocol):
     def is_output(self, st: os.stat_result) -> bool:
         """Whether that file is the command's stdout."""
 
-    def stdout_is_terminal(self) -> bool:
-        """Whether the command's stdout is a terminal."""
-
 
 # Takes the arguments after the name. None means that the real program must run.
 Shortcut = Callable[[list[str], Surroundings], Done | None]
