@@ -37,6 +37,8 @@ def start_and_reach_the_hang(suite):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_a_valid_file_with_the_rest_not_run(hanging, number):
     process = start_and_reach_the_hang(hanging)
+    # Twice, as `timeout` does it.
+    process.send_signal(number)
     os.killpg(process.pid, number)
     run = hanging.finish(process)
     assert (run.status, run.xml.get("complete")) == (128 + number, "false")

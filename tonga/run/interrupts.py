@@ -3,7 +3,11 @@
 import os
 import signal
 from collections.abc import Callable
+from time import monotonic
 from types import FrameType
+
+_ECHO_SECONDS = 0.05
+"""`timeout` and other wrappers deliver one signal twice: to this process, and to its group."""
 
 
 class Interrupted(BaseException):
@@ -18,6 +22,7 @@ class Interrupts:
         self.received: list[int] = []
         self.wakeup, self._wake = os.pipe()
         self._deferred = False
+        self._received_at = 0.0
         self.on_repeat: Callable[[], None] = lambda: None
         os.set_blocking(self._wake, False)
         signal.set_wakeup_fd(self._wake, warn_on_full_buffer=False)
@@ -40,7 +45,10 @@ class Interrupts:
             raise Interrupted(self.received[0])
 
     def _receive(self, number: int, frame: FrameType | None) -> None:
+        if self.received[-1:] == [number] and monotonic() < self._received_at + _ECHO_SECONDS:
+            return
         self.received.append(number)
+        self._received_at = monotonic()
         if not self._deferred:
             self._deferred = True
             raise Interrupted(number)
