@@ -23,5 +23,5 @@ bench: .venv-bench/ready
 
 .venv-%/ready: pyproject.toml
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --editable '.$(if $(filter demo,$*),,[cluster$(COMMA)$*])'
+	$(@D)/bin/pip install --quiet --editable '.$(if $(filter demo,$*),,[cluster$(COMMA)web$(COMMA)$*])'
 	touch $@

@@ -3,11 +3,12 @@
 import os
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
-from tests.bench import cluster, commands, scale, shell
-
-ROWS = commands.ROWS | shell.ROWS | scale.ROWS | cluster.ROWS
+_NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+_MODULES = [import_module(f"tests.bench.{name}") for name in _NAMES]
+ROWS = {name: row for module in _MODULES for name, row in getattr(module, "ROWS", {}).items()}
 
 
 def main(names):

@@ -28,6 +28,7 @@ class Request(NamedTuple):
     update_gold: bool = False
     real_tools: bool = False
     html: bool = False
+    junit: str | None = None
     verbose: bool = False
     trace: bool = False
     listen: str | None = None

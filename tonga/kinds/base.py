@@ -19,6 +19,7 @@ from tonga.model import (
 )
 
 PASS = Verdict(PASSED)
+SUBTESTS_SUFFIX = "subtests.xml"
 
 
 class Test(NamedTuple):
@@ -43,6 +44,11 @@ class Test(NamedTuple):
             return shlex.split(value) if value else []
         except ValueError as problem:
             raise Decided(ERROR, "config", f"{name}: {str(problem).lower()}: {value}") from None
+
+    @property
+    def subtests_path(self) -> str:
+        """$SUBTESTS: where it may write JUnit XML. The runner removes that afterwards."""
+        return self.private + SUBTESTS_SUFFIX
 
     def private_folder(self) -> str:
         os.makedirs(self.private, exist_ok=True)
@@ -71,6 +77,8 @@ class Kind:
     """If true, a test without a file is an error before the type sees it."""
     uses_java = False
     """If true, the run has a compile server, and `prepare` runs in the test's own process."""
+    reads_output = False
+    """If true, the whole of standard output is kept for it, within the limit for gold files."""
     stack_signal = 0
     """A signal that makes a hung test print its stacks on standard error."""
 

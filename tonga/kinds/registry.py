@@ -17,6 +17,11 @@ _TYPES = {
     "execute_negative": (".java", "java"),
     "compile_positive": (".java", "java"),
     "compile_negative": (".java", "java"),
+    "junit": (".java", "java_frameworks"),
+    "testng": (".java", "java_frameworks"),
+    "pytest": (".py", "pytest"),
+    "tap": ("", "tap"),
+    "conan": (".conan", "conan"),
 }
 EXTENSIONS = {name: extension for name, (extension, _) in _TYPES.items()}
 

@@ -23,6 +23,7 @@ from tonga.run.capture import Capture, Overflow
 from tonga.run.judgement import Judgement
 from tonga.run.launch import launch, launch_prepared
 from tonga.run.notes import Notes
+from tonga.run.reported import heed_reported
 from tonga.run.supervisor import Process, Stopped
 from tonga.run.workshop import Workshop
 from tonga.trees import remove_tree
@@ -157,7 +158,7 @@ class Attempt:
         from tonga.run.gold import LARGEST
 
         compared = self.case.gold or self._workshop.plan.policy.update_gold
-        return self._overflow("stdout", LARGEST if compared else 0)
+        return self._overflow("stdout", LARGEST if compared or self.case.kind.reads_output else 0)
 
     def _stderr_overflow(self) -> Overflow:
         return self._overflow("stderr", 0)
@@ -175,6 +176,7 @@ class Attempt:
             judgement.heed_library(judged, notes, subtests)
             if self._workshop.notebook.lost_a_note(notes) and judged.verdict.status not in BAD:
                 judged.verdict = Verdict(ERROR, "harness", "it could not report to the harness")
+        subtests += heed_reported(case, self._process.stdout, judged)
         if judged.verdict.status == PASSED and (case.gold or case.settings.gold_required):
             from tonga.run.gold_check import check_gold
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from operator import methodcaller
 
-from tonga.kinds.base import Test, Tools, missing
+from tonga.kinds.base import SUBTESTS_SUFFIX, Test, Tools, missing
 from tonga.kinds.registry import find_kind
 from tonga.masking import Mask, secrets_among, split_secrets
 from tonga.model import ERROR, Decided, Entry, Step
@@ -40,7 +40,7 @@ def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
 
 
 class Case:
-    STANDARD_NAMES = ("WORKDIR", "TESTDIR", "TESTNAME")
+    STANDARD_NAMES = ("WORKDIR", "TESTDIR", "TESTNAME", "SUBTESTS")
 
     def __init__(self, position: int, entry: Entry, suite: Suite, workdir: str) -> None:
         self.position = position
@@ -137,8 +137,12 @@ class Case:
         return {"WORKDIR": self.workdir, "TESTDIR": directory, "TESTBASE": self.entry.root}
 
     def standard_variables(self) -> dict[str, str]:
-        directory = self.location.directory
-        return {"WORKDIR": self.workdir, "TESTDIR": directory, "TESTNAME": self.entry.name}
+        return {
+            "WORKDIR": self.workdir,
+            "TESTDIR": self.location.directory,
+            "TESTNAME": self.entry.name,
+            "SUBTESTS": self.private + SUBTESTS_SUFFIX,
+        }
 
 
 def _existing(path: str) -> str:
