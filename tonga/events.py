@@ -62,4 +62,27 @@ class Fault(NamedTuple):
     text: str
 
 
+class FixtureState(NamedTuple):
+    name: str
+    state: str
+    """starting, up, broken or stopping."""
+    test: str
+    """The test that it serves, if it has SCOPE=test."""
+
+
+class AgentState(NamedTuple):
+    name: str
+    slots: int | None
+    """None once it is lost."""
+    running: list[int]
+
+
+class Activity(NamedTuple):
+    """What goes on at one moment. It is sampled, so a quick test may never be in one."""
+
+    running: list[int]
+    fixtures: list[FixtureState]
+    agents: list[AgentState]
+
+
 Event = Finished | FixtureEnded | AgentJoined | Notice | Traced | Fault

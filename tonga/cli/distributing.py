@@ -1,10 +1,10 @@
 """Wires up distributed runs: the harness's side, `tonga keys` and `tonga agent`."""
 
 import os
-from importlib.util import find_spec
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from tonga.cli.extras import require_extra
 from tonga.cli.request import Request
 from tonga.cli.streams import complain
 from tonga.events import Notice
@@ -19,13 +19,6 @@ if TYPE_CHECKING:
 _DEFAULT_WAIT = 180.0
 
 
-def require_extra() -> None:
-    if not (find_spec("distributed") and find_spec("cryptography")):
-        raise UserError(
-            "distributed runs need the cluster extra: in tonga's clone, pip install '.[cluster]'"
-        )
-
-
 def check_request(request: Request) -> None:
     if request.listen and request.cluster:
         raise UserError("give --listen or --cluster, not both")
@@ -35,7 +28,7 @@ def check_request(request: Request) -> None:
         raise UserError("--listen needs --keys DIR: make the folder with `tonga keys DIR`")
     if request.update_gold:
         raise UserError("--update-gold would change only the agents' copies: run it without agents")
-    require_extra()
+    require_extra("cluster")
 
 
 class Gathering:
@@ -88,7 +81,7 @@ class Gathering:
 
 
 def run_agent(address: str, folder: str, name: str | None, jobs: int | None) -> None:
-    require_extra()
+    require_extra("cluster")
     from tonga.cluster.agent import serve_forever
     from tonga.cluster.keys import load_keys
 

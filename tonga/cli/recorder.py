@@ -8,11 +8,20 @@ from time import monotonic
 from tonga.cli.display import Display
 from tonga.cli.progress import Progress
 from tonga.cli.streams import complain, say
-from tonga.events import AgentJoined, Event, Finished, FixtureEnded, Notice, Rendered, Traced
+from tonga.events import (
+    Activity,
+    AgentJoined,
+    Event,
+    Finished,
+    FixtureEnded,
+    Notice,
+    Rendered,
+    Traced,
+)
 from tonga.model import BAD, FAILED, Entry, Result
 from tonga.results import render
 from tonga.results.journal import Journal
-from tonga.results.text import one_line
+from tonga.results.text import attributes, one_line
 
 
 class Renderer:
@@ -83,6 +92,8 @@ class Recorder:
         self._progress = progress
         self._trace = trace
         self._began = began
+        self._activity = Activity([], [], [])
+        self._since: dict[int, float] = {}
 
     def hear(self, events: list[Event]) -> None:
         shown = []
@@ -109,6 +120,26 @@ class Recorder:
         if any(shown):
             self._progress.clear()
             say("".join(shown))
+
+    def observe(self, activity: Activity) -> None:
+        if activity != self._activity:
+            self._activity, now = activity, monotonic() - self._began
+            self._since = {each: self._since.get(each, now) for each in activity.running}
+            self._journal.add_activity(self._described(activity))
+            self._journal.flush(now)
+
+    def _described(self, activity: Activity) -> str:
+        hosts = {position: agent.name for agent in activity.agents for position in agent.running}
+        tests = [
+            {"number": self._numbers[each], "since": f"{since:.1f}", "host": hosts.get(each)}
+            for each, since in self._since.items()
+        ]
+        parts: dict[str, list[dict[str, object]]] = {
+            "running": tests,
+            "fixture": [each._asdict() for each in activity.fixtures],
+            "agent": [{"name": each.name, "slots": each.slots} for each in activity.agents],
+        }
+        return "".join(f"<{tag}{attributes(each)}/>" for tag in parts for each in parts[tag])
 
     def close(self) -> None:
         self._journal.flush(monotonic() - self._began)

@@ -12,7 +12,7 @@ from tonga.cluster.roster import Roster
 from tonga.cluster.shipping import Cargo
 from tonga.cluster.site import RemoteInstance, Site
 from tonga.cluster.talk import Briefing
-from tonga.events import AgentJoined, Event, Fault, Notice, Traced
+from tonga.events import AgentJoined, AgentState, Event, Fault, Notice, Traced
 from tonga.model import ERROR, Result, UserError, Verdict
 from tonga.run.crew import Chief
 from tonga.run.fixtures.instance import Instance
@@ -57,6 +57,7 @@ class Agents:
         }
         self._places: dict[int, Site] = {}
         self._losses: Counter[int | Fixture] = Counter()
+        self._joined: set[str] = set()
         self._stillborn: list[Instance] = []
         self._has_begun = self._is_stopped = self._is_closing = False
         self._queueing = False
@@ -90,6 +91,7 @@ class Agents:
     # What the roster reports
 
     def joined(self, site: Site, environment: str) -> None:
+        self._joined.add(site.name)
         self._note(AgentJoined(environment))
         self._note(Notice(f"agent {site.name} has joined, to run {site.slots} at once"))
         if self.halted:
@@ -204,6 +206,13 @@ class Agents:
 
     def running(self) -> list[int]:
         return [position for site in self._roster.ready.values() for position in site.running]
+
+    def agents(self) -> list[AgentState]:
+        sites = {name: self._roster.ready.get(name) for name in sorted(self._joined)}
+        return [
+            AgentState(name, site.slots, site.running) if site else AgentState(name, None, [])
+            for name, site in sites.items()
+        ]
 
     def halt(self) -> None:
         if not self.halted:

@@ -1,9 +1,11 @@
 """The file that a run appends each result to, and from which results.xml is made.
 
 A record is fields of ready XML, separated by control characters that XML can't hold. A record
-that a kill cut short has no end mark, and is ignored.
+that a kill cut short has no end mark, and is ignored. The run holds a lock on the file, by which
+a follower knows that it is alive.
 """
 
+import fcntl
 import os
 from array import array
 from collections import Counter
@@ -14,10 +16,10 @@ from tonga.model import BAD, NOT_RUN, STATUSES, UserError
 
 FORMAT_VERSION = 1
 _MAGIC = b"tonga journal %d" % FORMAT_VERSION
-_GAP = b"\x1f"
+GAP = b"\x1f"
 _END = b"\x1e\n"
-_RUN, _TEST, _ATTEMPT, _RESULT, _CLOCK = b"R", b"T", b"A", b"F", b"C"
-_ENVIRONMENT, _FIXTURE = b"E", b"X"
+RUN, TEST, ATTEMPT, RESULT, CLOCK = b"R", b"T", b"A", b"F", b"C"
+ENVIRONMENT, FIXTURE, ACTIVITY, CLOSED = b"E", b"X", b"S", b"Z"
 _NOT_RUN = b'status="not-run" time="0"'
 
 
@@ -39,26 +41,31 @@ class Journal:
     def __init__(self, path: str, run_id: str, started: str, selection: str) -> None:
         self._path = path
         self._file = open(path + ".tmp", "wb")  # noqa: SIM115 - open until close()
+        fcntl.flock(self._file, fcntl.LOCK_EX)
         self._tests = 0
         self._write(_MAGIC)
-        self._write(_RUN, f'id="{run_id}" started="{started}"'.encode(), selection.encode())
+        self._write(RUN, f'id="{run_id}" started="{started}"'.encode(), selection.encode())
 
     def add_test(self, identity: bytes) -> int:
-        self._file.write(_TEST + _GAP + identity + _END)
+        self._file.write(TEST + GAP + identity + _END)
         self._tests += 1
         return self._tests - 1
 
     def add_attempt(self, number: int, final: bool, attributes: bytes, body: bytes) -> None:
-        self._write(_RESULT if final else _ATTEMPT, b"%d" % number, attributes, body)
+        self._write(RESULT if final else ATTEMPT, b"%d" % number, attributes, body)
 
     def add_environment(self, element: bytes) -> None:
-        self._write(_ENVIRONMENT, element)
+        self._write(ENVIRONMENT, element)
 
     def add_fixture(self, element: bytes) -> None:
-        self._write(_FIXTURE, element)
+        self._write(FIXTURE, element)
+
+    def add_activity(self, elements: str) -> None:
+        """What goes on now. It is for followers, and doesn't reach results.xml."""
+        self._write(ACTIVITY, elements.encode())
 
     def _write(self, *fields: bytes) -> None:
-        self._file.write(_GAP.join(fields) + _END)
+        self._file.write(GAP.join(fields) + _END)
 
     def publish(self) -> None:
         """Give the journal its name, once it lists every test."""
@@ -66,21 +73,29 @@ class Journal:
         os.replace(self._path + ".tmp", self._path)
 
     def flush(self, seconds: float) -> None:
-        self._write(_CLOCK, b"%.3f" % seconds)
+        self._write(CLOCK, b"%.3f" % seconds)
         self._file.flush()
 
     def close(self) -> None:
+        self._write(CLOSED)
         self._file.close()
 
 
-def _records(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    """Each whole record, with its offset."""
-    offset, pending = 0, b""
+def check_format(file: BinaryIO) -> None:
+    """Read past a journal's first record."""
+    if file.read(len(_MAGIC + _END)) != _MAGIC + _END:
+        raise UserError(f"{file.name}: not a journal that this version of tonga can read")
+
+
+def whole_records(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Each further record, with its offset. The file is left at the end of the last."""
+    offset, pending = file.tell(), b""
     while block := file.read(max(2**18, len(pending))):
         *records, pending = (pending + block).split(_END)
         for record in records:
             yield offset, record
             offset += len(record) + len(_END)
+    file.seek(offset)
 
 
 class _Index:
@@ -94,31 +109,29 @@ class _Index:
         self._tests = array("q")
         self._fixtures: list[tuple[int, int]] = []
         self._attempts: dict[int, list[tuple[int, int]]] = {}
-        records = _records(file)
-        if next(records, (0, b""))[1] != _MAGIC:
-            raise UserError(f"{file.name}: not a journal that this version of tonga can read")
-        for offset, record in records:
+        check_format(file)
+        for offset, record in whole_records(file):
             self._add(offset, record)
 
     def _add(self, offset: int, record: bytes) -> None:
         kind = record[:1]
-        if kind == _TEST:
+        if kind == TEST:
             self._tests.extend((offset + 2, len(record) - 2, 0, 0))
-        elif kind in (_RESULT, _ATTEMPT):
-            end = record.index(_GAP, 2)
+        elif kind in (RESULT, ATTEMPT):
+            end = record.index(GAP, 2)
             number, span = int(record[2:end]), (offset + end + 1, len(record) - end - 1)
-            if kind == _RESULT:
+            if kind == RESULT:
                 self._tests[4 * number + 2], self._tests[4 * number + 3] = span
             else:
                 self._attempts.setdefault(number, []).append(span)
-        elif kind == _CLOCK:
+        elif kind == CLOCK:
             self.seconds = record[2:]
-        elif kind == _FIXTURE:
+        elif kind == FIXTURE:
             self._fixtures.append((offset + 2, len(record) - 2))
-        elif kind == _ENVIRONMENT:
+        elif kind == ENVIRONMENT:
             self.environments.append(record[2:])
-        elif kind == _RUN:
-            _, self.run, self.selection = record.split(_GAP)
+        elif kind == RUN:
+            _, self.run, self.selection = record.split(GAP)
 
     @property
     def complete(self) -> bool:
@@ -159,13 +172,13 @@ def _write_tests(index: _Index, out: BinaryIO) -> Summary:
     counts = dict.fromkeys(STATUSES, 0)
     flaky = quarantined = 0
     for identity, result, attempts in index.tests():
-        attributes, _, body = (result or _NOT_RUN).partition(_GAP)
+        attributes, _, body = (result or _NOT_RUN).partition(GAP)
         status = known[attributes.split(b'"', 2)[1]]
         counts[status] += 1
         flaky += b' flaky="' in attributes
         quarantined += status in BAD and b' quarantined="' in identity
         out.write(b"  <test %s %s>%s" % (identity, attributes, body))
         for attempt in attempts:
-            out.write(b"\n    <attempt %s</attempt>" % attempt.replace(_GAP, b">"))
+            out.write(b"\n    <attempt %s</attempt>" % attempt.replace(GAP, b">"))
         out.write(b"</test>\n")
     return Summary(Counter(counts), flaky, quarantined)

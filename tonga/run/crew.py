@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from tonga.events import Event
+from tonga.events import AgentState, Event
 from tonga.model import Result
 
 if TYPE_CHECKING:
@@ -60,6 +60,8 @@ class Crew(Protocol):
 
     def running(self) -> list[int]:
         """The tests that its workers took last."""
+
+    def agents(self) -> list[AgentState]: ...
 
     def halt(self) -> None:
         """Let no further test start. Each worker leaves when its test ends."""

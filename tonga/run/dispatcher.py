@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from tonga.events import Event, Fault, Finished, FixtureEnded, Traced
+from tonga.events import Activity, Event, Fault, Finished, FixtureEnded, Traced
 from tonga.model import BAD, Result
 from tonga.run.crew import Crew
 from tonga.run.interrupts import Interrupts
@@ -17,12 +17,17 @@ if TYPE_CHECKING:
     from tonga.run.fixtures.manager import Fixtures
     from tonga.suite.fixtures import Fixture
 
+_SAMPLE_SECONDS = 0.25
+
 
 class Listener(Protocol):
     def hear(self, events: list[Event]) -> None: ...
 
     def tick(self, running: list[int]) -> None:
         """Called several times a second, with the positions of the running tests."""
+
+    def observe(self, activity: Activity) -> None:
+        """Called a few times a second at most, however quick the tests are."""
 
 
 class Dispatcher:
@@ -32,6 +37,7 @@ class Dispatcher:
         self._crew = crew
         self._events: list[Event] = []
         self._again: set[int] = set()
+        self._sampled_at = time.monotonic()
         self._schedule = Schedule(plan.entries, order, self._obstacle)
         self._fixtures: Fixtures | None = None
         if plan.fixtures:
@@ -56,8 +62,16 @@ class Dispatcher:
                 listener.hear(events)
             if crew.halted and not crew.slots and not (self._fixtures and self._fixtures.living):
                 return
-            listener.tick([position for position in crew.running() if position in schedule.active])
+            self._tick(listener)
             crew.wait()
+
+    def _tick(self, listener: Listener) -> None:
+        running = [each for each in self._crew.running() if each in self._schedule.active]
+        listener.tick(running)
+        if time.monotonic() > self._sampled_at + _SAMPLE_SECONDS:
+            self._sampled_at = time.monotonic()
+            fixtures = self._fixtures.states() if self._fixtures else []
+            listener.observe(Activity(running, fixtures, self._crew.agents()))
 
     def _obstacle(self, position: int) -> Hashable:
         waits_for = self._fixtures.obstacle(position) if self._fixtures else None

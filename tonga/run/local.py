@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from tonga.events import Fault, Finished, Traced
+from tonga.events import AgentState, Fault, Finished, Traced
 from tonga.model import ERROR, Result, Verdict
 from tonga.run.crew import Chief
 from tonga.run.explain import ending
@@ -93,6 +93,9 @@ class LocalCrew:
 
     def running(self) -> list[int]:
         return [member.position for member in self._pool.members.values()]
+
+    def agents(self) -> list[AgentState]:
+        return []
 
     def halt(self) -> None:
         self._pool.halt()

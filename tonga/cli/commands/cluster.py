@@ -10,9 +10,9 @@ from tonga.cli.streams import say
 @click.argument("folder", metavar="DIR")
 def keys(folder: str) -> None:
     """Make the certificates that a harness and its agents share."""
-    from tonga.cli.distributing import require_extra
+    from tonga.cli.extras import require_extra
 
-    require_extra()
+    require_extra("cluster")
     from tonga.cluster.keys import make_keys
 
     make_keys(folder)
