@@ -5,13 +5,21 @@ import os
 from tonga.cli.streams import write
 from tonga.model import UserError
 from tonga.results.folder import PAGE
-from tonga.results.page import render_page
+from tonga.results.page import page_of, transform
+from tonga.results.reading import read_valid
 from tonga.results.text import one_line
 
 
 def write_page(results: str, output: str | None) -> str:
+    return write_report(results, output)
+
+
+def write_report(
+    results: str, output: str | None, format: str = "html", xslt: str | None = None
+) -> str:
     """Returns the page's path for showing, or nothing if it went to standard output."""
-    page = render_page(results)
+    root = read_valid(results)
+    page = transform(root, xslt) if xslt else page_of(root)
     if output == "-":
         write(1, page)
         return ""

@@ -1,5 +1,6 @@
 """Opens results files, which may come from anyone."""
 
+import io
 import os
 import tempfile
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from lxml import etree
 
 from tonga.model import UserError
 from tonga.results.folder import JOURNAL, RESULTS
-from tonga.results.journal import FORMAT_VERSION, compose
+from tonga.results.journal import compose
+from tonga.results.validity import Validator, check_kind
 
 Element = etree._Element
 _SAFELY: dict[str, Any] = {
@@ -18,59 +20,117 @@ _SAFELY: dict[str, Any] = {
     "no_network": True,
     "load_dtd": False,
     "huge_tree": True,
+    "remove_comments": True,
+    "remove_pis": True,
 }
+
+
+def file_of(path: str) -> str:
+    return os.path.join(path, RESULTS) if os.path.isdir(path) else path
 
 
 @contextmanager
 def _opened(path: str) -> Iterator[IO[bytes]]:
     """A results file, or a folder's. A run that is going on, or was killed, has a journal."""
-    folder = path if os.path.isdir(path) else os.path.dirname(path)
-    wanted = os.path.join(path, RESULTS) if os.path.isdir(path) else path
-    journal = os.path.join(folder, JOURNAL)
+    wanted = file_of(path)
+    journal = os.path.join(os.path.dirname(wanted), JOURNAL)
     try:
         if os.path.basename(wanted) == RESULTS and os.path.isfile(journal):
-            with tempfile.TemporaryFile() as file:
+            with tempfile.TemporaryFile() as file, _well_formed(wanted):
                 compose(journal, file)
                 file.seek(0)
                 yield file
         else:
-            with open(wanted, "rb") as file:
+            with open(wanted, "rb") as file, _well_formed(wanted):
                 yield file
     except OSError as problem:
-        raise UserError(f"{wanted}: {problem.strerror}") from None
+        raise UserError(f"{wanted}: {problem.strerror or problem}") from None
+
+
+@contextmanager
+def _well_formed(name: str) -> Iterator[None]:
+    try:
+        yield
     except etree.XMLSyntaxError as problem:
         cause = f"not a whole XML file: {problem.msg}"
-        raise UserError(f"{wanted}:{problem.lineno}: {cause}") from None
+        raise UserError(f"{name}:{problem.lineno or 1}: {cause}") from None
 
 
 def read_results(path: str) -> Element:
     with _opened(path) as file:
-        root = etree.parse(file, etree.XMLParser(**_SAFELY)).getroot()
-    _check_kind(root, path)
+        return _parse(file, file_of(path))
+
+
+def read_valid(path: str) -> Element:
+    """The whole of a results file or folder, or UserError with what is wrong with it."""
+    return _validated(read_results(path), file_of(path))
+
+
+def parse_valid(data: bytes, name: str) -> Element:
+    """As `read_valid`, for a file's content. `name` is for messages."""
+    with _well_formed(name):
+        return _validated(_parse(io.BytesIO(data), name), name)
+
+
+def _parse(file: IO[bytes], name: str) -> Element:
+    parser = etree.XMLParser(**_SAFELY)
+    while block := file.read(2**20):
+        parser.feed(block)
+    root = parser.close()
+    check_kind(root, name)
     return root
 
 
+def _validated(root: Element, name: str) -> Element:
+    validator = Validator(name)
+    validator.check_schema(root)
+    for test in root.iterchildren("test"):
+        validator.count(test)
+    validator.check_counts(root)
+    return root
+
+
+class ValidStream:
+    """Reads a results file or folder one valid test at a time, in little memory.
+
+    The file as a whole is known to be valid only when `tests` has ended.
+    """
+
+    rest: Element
+    """Once `tests` has ended, the root with all that it holds except tests."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def tests(self) -> Iterator[Element]:
+        validator = Validator(file_of(self._path))
+        for element in _children(self._path, ("test",)):
+            if element.getparent() is None:
+                self.rest = element
+            validator.check_schema(element)
+            if element.tag == "test":
+                validator.count(element)
+                yield element
+        validator.check_counts(self.rest)
+
+
 def stream_results(path: str) -> Iterator[Element]:
-    """The root's children, without the summary. Each is freed once the next is asked for."""
+    """The root's children, unchecked, and last the emptied root."""
+    return _children(path, ("environment", "selection", "missing", "fixture", "test"))
+
+
+def _children(path: str, tags: tuple[str, ...]) -> Iterator[Element]:
+    """The root's children with these tags, each freed after its turn, and last the root."""
     with _opened(path) as file:
-        parser = etree.iterparse(
-            file, tag=("environment", "selection", "fixture", "test"), **_SAFELY
-        )
+        parser = etree.iterparse(file, tag=tags, **_SAFELY)
         root = None
         for _, element in parser:
             if root is None:
                 root = element.getroottree().getroot()
-                _check_kind(root, path)
-            yield element
-            root.remove(element)
-        _check_kind(parser.root, path)
-
-
-def _check_kind(root: Element, path: str) -> None:
-    version = root.get("version", "")
-    if root.tag != "results" or not version.isdecimal():
-        raise UserError(f"{path}: not a tonga results file")
-    if int(version) > FORMAT_VERSION:
-        raise UserError(f"{path}: format version {version} is from a newer tonga: upgrade")
-    if root.getroottree().docinfo.internalDTD is not None:
-        raise UserError(f"{path}: has a DOCTYPE, which no results file has")
+                check_kind(root, file_of(path))
+            if element.getparent() is root:
+                yield element
+                element.clear(keep_tail=True)
+                root.remove(element)
+        check_kind(parser.root, file_of(path))
+        yield parser.root
