@@ -8,10 +8,16 @@ SHORTEST_MASKED = 8
 """Replacing a shorter value would garble ordinary text, and so reveal it."""
 
 _SECRET_NAME = re.compile(r"token(?!i[sz])|passw(or)?d|secret|credential|(private|api)_?key", re.I)
+_declared: set[str] = set()
+
+
+def declare_secret(name: str) -> None:
+    """Make a name a secret's, as `ask --secret` does: in this process, and in its later forks."""
+    _declared.add(name)
 
 
 def is_secret(name: str) -> bool:
-    return _SECRET_NAME.search(name) is not None
+    return name in _declared or _SECRET_NAME.search(name) is not None
 
 
 def secrets_among(variables: Mapping[str, str]) -> dict[str, str]:
@@ -72,6 +78,13 @@ class Mask:
             if 0 <= start < cut:
                 cut = start
         return cut
+
+    def line_cut(self, data: bytes | bytearray) -> int:
+        """As `safe_cut`, for a stream that someone is watching: whole lines aren't held back."""
+        if any(b"\n" in value for value in self._values):
+            return self.safe_cut(bytes(data))
+        start = data.rfind(b"\n") + 1
+        return start + self.safe_cut(bytes(data[start:]))
 
     def variables(self, variables: Mapping[str, str]) -> tuple[tuple[str, str | None], ...]:
         """Variables as they may be recorded: a secret has no value."""

@@ -7,3 +7,6 @@ export GREETING=hello
 
 # To test your own programs, put them first on PATH:
 # export PATH="$TESTBASE/build:$PATH"
+
+# For what differs from machine to machine, ask. `tonga configure` saves the answers.
+# ask SERVER 'Which server is under test?' --default localhost

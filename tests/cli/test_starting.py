@@ -1,5 +1,9 @@
 """What a new user runs first."""
 
+import subprocess
+
+import pytest
+
 from tests.conftest import PROJECT, require
 
 
@@ -22,6 +26,19 @@ def test_init_lists_the_tests_that_are_there_and_overwrites_nothing(suite):
     before = (suite.root / "all.testlist").read_text()
     assert suite.tonga("init").status == 2
     assert (suite.root / "all.testlist").read_text() == before
+
+
+@pytest.mark.parametrize("before", [b"", b"*.o", b"*.o\r\n/tonga-results\r\n"])
+def test_init_keeps_answers_and_results_out_of_git(suite, before):
+    git = [require("git"), "-C", suite.root, "-c", "core.excludesFile="]
+    subprocess.run([*git, "init", "-q"], check=True)
+    suite.write({".gitignore": before} if before else {}).tonga("init")
+    suite.write({"tonga.local.sh": "", "tonga-results/file": "", "x.o": ""})
+    seen = subprocess.check_output([*git, "ls-files", "-o", "--exclude-standard"], text=True)
+    assert "tonga.sh" in seen and "tonga.local.sh" not in seen and "tonga-results" not in seen
+    assert ("x.o" in seen) == (not before)
+    after = (suite.root / ".gitignore").read_bytes()
+    assert after.startswith(before) and after.count(b"tonga-results") == 1
 
 
 def test_the_demo_passes_and_shows_each_type(suite):

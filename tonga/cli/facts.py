@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection
 
 from tonga.jvm.jdk import describe
-from tonga.masking import Mask
+from tonga.masking import Mask, is_secret
 from tonga.results.head import SuiteFacts, Vm
 from tonga.suite.configuration import Configuration
 
@@ -22,8 +22,13 @@ def suite_facts(configuration: Configuration, kinds: Collection[str]) -> SuiteFa
 
         if python := interpreter(variables, configuration.root):
             vms.append(Vm("python", _python_version(python), python))
-    recorded = Mask(configuration.secrets()).variables(configuration.variables)
-    return SuiteFacts(configuration.root, _revision(configuration.root), vms, recorded)
+    mask = Mask(configuration.secrets())
+    recorded = mask.variables(configuration.variables)
+    answers = [
+        (name, mask.text(question), None if is_secret(name) else mask.text(value))
+        for name, question, value in configuration.answers
+    ]
+    return SuiteFacts(configuration.root, _revision(configuration.root), vms, recorded, answers)
 
 
 def _python_version(python: str) -> str:

@@ -4,15 +4,18 @@ import itertools
 import os
 import re
 from contextlib import suppress
+from functools import partial
 
 from tonga.cli.opening import describe_machine
 from tonga.cli.streams import complain
 from tonga.cluster.node import HarnessLost, Line, Node
+from tonga.cluster.shipping import Fetch, fetch_answers
 from tonga.cluster.stock import Stock
 from tonga.cluster.talk import Briefing
 from tonga.model import UserError
 from tonga.results.folder import FolderInUse, ResultsFolder
 from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.interview import Replay
 from tonga.run.local import LocalCrew
 from tonga.run.services import Services
 from tonga.suite.fixtures import fixtures_of
@@ -60,9 +63,13 @@ def _serve(
     line: Line,
     interrupts: Interrupts,
 ) -> None:
-    roots = _copy_suites(briefing, os.path.dirname(folder.path), line)
+    fetch = partial(line.ask, "fetch")
+    roots = _copy_suites(briefing, os.path.dirname(folder.path), fetch)
     entries = [entry._replace(root=roots[entry.root]) for entry in briefing.entries]
-    configurations = {root: services.configure(root) for root in roots.values()}
+    configurations = {
+        ours: services.configure(ours, partial(Replay, theirs=fetch_answers(theirs, fetch)))
+        for theirs, ours in roots.items()
+    }
     fixtures = fixtures_of(entry for entry in entries if "FIXTURES=" in entry.assignments)
     plan = Plan(
         entries,
@@ -84,11 +91,11 @@ def _serve(
         crew.close()
 
 
-def _copy_suites(briefing: Briefing, workplace: str, line: Line) -> dict[str, str]:
+def _copy_suites(briefing: Briefing, workplace: str, fetch: Fetch) -> dict[str, str]:
     """This machine's root for each of the harness's."""
     stock, roots = Stock(f"{_cache_folder()}/files"), {}
     for number, (root, items) in enumerate(briefing.suites.items(), 1):
         roots[root] = f"{workplace}/suite{number}"
-        stock.fill(items, lambda wanted: line.ask("fetch", wanted))
+        stock.fill(items, fetch)
         stock.lay_out(items, roots[root])
     return roots

@@ -3,10 +3,14 @@
 import hashlib
 import os
 import stat
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from tonga.cluster.talk import Item
+from tonga.masking import is_secret
 from tonga.model import RESULTS_MARKER, UserError
+from tonga.run.messages import Inbox, framed
+from tonga.suite.configuration import Configuration
+from tonga.suite.saved_answers import SAVED_ANSWERS
 
 PIECE_BYTES = 4 * 2**20
 KEYS_MARKER = "TONGA-KEYS"
@@ -14,15 +18,23 @@ _MOST_BYTES = 4 * 2**30
 _MOST_ITEMS = 1_000_000
 _LEFT_OUT = (".git", ".hg", ".svn", "__pycache__")
 _MARKS_OF_LEFT_OUT = (RESULTS_MARKER, KEYS_MARKER, "pyvenv.cfg")
+_ANSWERS = "answers to "
+
+Fetch = Callable[[list[tuple[str, int]]], list[bytes]]
+"""Gets the piece at each digest and offset."""
 
 
 class Cargo:
-    def __init__(self, roots: Iterable[str], private: Collection[str]) -> None:
+    def __init__(self, suites: Mapping[str, Configuration], private: Collection[str]) -> None:
         """The files in `private` stay on this machine. Raises UserError."""
         self._paths: dict[str, str] = {}
-        self._private = private
+        self._private = {*private, *(os.path.realpath(f"{r}/{SAVED_ANSWERS}") for r in suites)}
+        self._answers = {
+            _ANSWERS + root: framed([(a.name, a.value, is_secret(a.name)) for a in suite.answers])
+            for root, suite in suites.items()
+        }
         try:
-            self.suites = {root: self._describe(root) for root in roots}
+            self.suites = {root: self._describe(root) for root in suites}
         except OSError as problem:
             raise UserError(
                 f"can't send {problem.filename} to agents: {problem.strerror}"
@@ -49,7 +61,11 @@ class Cargo:
                 yield path, status
                 yield from self._walk(root, path)
             elif stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK):
-                yield from [(path, status)] if target not in self._private else []
+                yield from [] if self._is_private(path, target) else [(path, status)]
+
+    def _is_private(self, path: str, target: str) -> bool:
+        """Saved answers are, with those of a suite within this one and an editor's copies."""
+        return target in self._private or SAVED_ANSWERS in os.path.basename(path)
 
     def _item(self, root: str, path: str, status: os.stat_result) -> Item:
         content = ""
@@ -67,11 +83,19 @@ class Cargo:
 
     def piece(self, digest: str, offset: int) -> bytes:
         """If the file has changed since, the agent finds that by its digest."""
+        if digest in self._answers:
+            return self._answers[digest]
         try:
             with open(self._paths[digest], "rb") as file:
                 return os.pread(file.fileno(), PIECE_BYTES, offset)
         except OSError:
             return b""
+
+
+def fetch_answers(root: str, fetch: Fetch) -> list[tuple[str, str, bool]]:
+    """On an agent: the harness's answers, which pass by the cache and so never reach a disk."""
+    (answers,) = Inbox().receive(fetch([(_ANSWERS + root, 0)])[0])
+    return list(answers)
 
 
 def _is_left_out(folder: str) -> bool:

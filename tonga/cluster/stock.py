@@ -5,16 +5,13 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
-from tonga.cluster.shipping import PIECE_BYTES
+from tonga.cluster.shipping import PIECE_BYTES, Fetch
 from tonga.cluster.talk import Item
 from tonga.model import UserError
 from tonga.trees import remove_tree
-
-Fetch = Callable[[list[tuple[str, int]]], list[bytes]]
-"""Gets the piece at each digest and offset."""
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 

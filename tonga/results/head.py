@@ -23,6 +23,8 @@ class SuiteFacts(NamedTuple):
     revision: str
     vms: list[Vm]
     variables: Iterable[tuple[str, str | None]]
+    answers: Iterable[tuple[str, str, str | None]] = ()
+    """Each one's name, question and value. A secret has none."""
 
 
 def environment(suites: list[SuiteFacts], jobs: int, agent: str) -> str:
@@ -56,7 +58,14 @@ def _field(path: str, name: str, separator: str) -> str:
 def _suite(suite: SuiteFacts) -> str:
     vms = "".join(_empty("vm", vm._asdict()) for vm in suite.vms)
     start = attributes({"root": suite.root, "revision": suite.revision})
-    return f"<suite{start}>{vms}{variables(suite.variables)}</suite>"
+    answers = "".join(_answer(*answer) for answer in suite.answers)
+    return f"<suite{start}>{vms}{variables(suite.variables)}{answers}</suite>"
+
+
+def _answer(name: str, question: str, value: str | None) -> str:
+    secret = "true" if value is None else None
+    start = attributes({"name": name, "question": question, "secret": secret})
+    return f"<answer{start}>{content(value or '')}</answer>"
 
 
 def selection(command: str, lists: Iterable[str], options: Iterable[tuple[str, str]]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from tonga.kinds.registry import find_kind
 from tonga.model import CACHE_FOLDER, UserError
@@ -9,6 +10,13 @@ from tonga.sh.environment import original_environment
 from tonga.suite.configuration import Configuration, initial
 from tonga.suite.layout import CONFIGURATION
 from tonga.suite.plan import Plan
+
+if TYPE_CHECKING:
+    from tonga.run.interview import Interview
+    from tonga.run.keeper import Job, Tap
+
+Interviewer = Callable[[str, Mapping[str, str]], "Interview"]
+"""Makes the interview of a suite's root, given -D."""
 
 
 class Services:
@@ -20,24 +28,36 @@ class Services:
         self._defines = defines
         self._closers: list[Callable[[], None]] = []
 
-    def configure(self, root: str) -> Configuration:
+    def configure(self, root: str, interviewer: Interviewer | None = None) -> Configuration:
         """Run a suite's tonga.sh, if it has one. Its EXIT trap waits for `close`."""
         before = initial(root, original_environment(), self._defines)
         path = os.path.join(root, CONFIGURATION)
         if not os.path.isfile(path):
             return before
-        from tonga.run.forking import high_pipe
-        from tonga.run.suite_script import receive_configuration, serve_suite_script
+        from tonga.run.interview import Interview
 
-        reader, writer = high_pipe()
-        self._start(lambda end, ready: serve_suite_script(before, writer, end, ready), writer)
-        os.close(writer)
+        interview = (interviewer or Interview)(root, self._defines)
         try:
-            return receive_configuration(reader)
+            configuration = self._run_script(before, interview)
         except EOFError:
             raise UserError(f"{path}: its shell was killed before it finished") from None
+        interview.conclude()
+        return configuration._replace(answers=tuple(interview.answers.values()))
+
+    def _run_script(self, before: Configuration, interview: "Interview") -> Configuration:
+        from tonga.run.forking import high_pipe
+        from tonga.run.suite_script import SuiteScript, receive_configuration
+
+        (news, its_news), (its_answers, answers) = high_pipe(), high_pipe()
+        script = SuiteScript(before, its_answers, its_news)
+        try:
+            self._start(script.serve, [its_answers, its_news], script.output)
+            os.close(its_answers)
+            os.close(its_news)
+            return receive_configuration(news, answers, interview.answer)
         finally:
-            os.close(reader)
+            os.close(news)
+            os.close(answers)
 
     def start_for(self, plan: Plan) -> None:
         """Start what its tests need. Call it before the workers are forked."""
@@ -56,13 +76,13 @@ class Services:
             server.serve(listener, path, lifeline, cache)
 
         with listener:
-            self._start(serve, listener.fileno())
+            self._start(serve, [listener.fileno()])
         self.compile_server = path
 
-    def _start(self, job: Callable[[int, Callable[[], None]], None], keep: int) -> None:
+    def _start(self, job: "Job", keep: list[int], tap: "Tap | None" = None) -> None:
         from tonga.run.keeper import Keeper
 
-        keeper = Keeper(job, [keep])
+        keeper = Keeper(job, keep, tap)
         self._keepers.append(keeper.pid)
         self._closers.append(keeper.close)
 

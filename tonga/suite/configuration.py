@@ -9,6 +9,12 @@ from tonga.masking import secrets_among
 _READ_FROM_CALLER = ("JAVA_HOME", "PYTHON", "PATH")
 
 
+class Answer(NamedTuple):
+    name: str
+    question: str
+    value: str
+
+
 class Configuration(NamedTuple):
     root: str
     variables: dict[str, str]
@@ -19,6 +25,8 @@ class Configuration(NamedTuple):
     umask: int | None = None
     limits: tuple[tuple[int, tuple[int, int]], ...] = ()
     """The resource limits that it changed."""
+    answers: tuple[Answer, ...] = ()
+    """To its questions, in their order."""
 
     @property
     def has_limits(self) -> bool:
@@ -31,7 +39,8 @@ class Configuration(NamedTuple):
         return inherited | self.variables
 
     def secrets(self) -> dict[str, str]:
-        return secrets_among(self.environment) | secrets_among(self.variables)
+        answered = secrets_among({answer.name: answer.value for answer in self.answers})
+        return secrets_among(self.environment) | secrets_among(self.variables) | answered
 
 
 def initial(root: str, caller: Mapping[str, str], defines: Mapping[str, str]) -> Configuration:

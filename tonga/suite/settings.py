@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from tonga.suite.words import LineError, literal_assignments, split_words
@@ -10,7 +11,14 @@ from tonga.suite.words import LineError, literal_assignments, split_words
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
 NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
 _LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
-_MENTIONS_SETTING = re.compile(rf"(?:^|\s)(?:{'|'.join(NAMES + _LINE_ONLY)})=", re.I)
+_CHECKED = NAMES + _LINE_ONLY
+_OF_TYPES = (
+    *("COMMAND", "TEST_ARGS", "PYTHON", "EXECUTE_CLASS", "CLASSPATH", "SOURCEPATH"),
+    *("JAVA_HOME", "VM_OPTS", "JAVA_OPTS", "JAVAC_OPTS"),
+)
+_USUAL_MISTAKES = {"RETRY": "RETRIES", "RETRYS": "RETRIES", "JVM_OPTS": "VM_OPTS"}
+_BEFORE_EQUALS = re.compile(r" ([A-Za-z_]++)=")
+"""Much quicker than parsing. It finds every name without digits, and perhaps text in quotes."""
 
 
 class Settings(NamedTuple):
@@ -60,17 +68,44 @@ def _is(name: str, value: str | None, chosen: str, default: str) -> bool:
 
 def check_line(assignments: str) -> str:
     """Raise LineError for a bad setting that needs no shell to be seen. Return any warning."""
-    return _check_line(assignments) if _MENTIONS_SETTING.search(assignments) else ""
+    words = _BEFORE_EQUALS.findall(" " + assignments.replace("\t", " "))
+    return _check_line(assignments) if any(map(_needs_check, words)) else ""
+
+
+@lru_cache(maxsize=4096)
+def _needs_check(name: str) -> bool:
+    return name in _CHECKED or bool(_intended(name))
 
 
 @lru_cache(maxsize=4096)
 def _check_line(assignments: str) -> str:
-    values = literal_values(assignments)
-    settings_from(values)
-    for name in values:
-        if name.upper() in NAMES + _LINE_ONLY and not name.isupper():
-            return f"{name} is an ordinary variable; the setting is {name.upper()}"
+    whole = literal_assignments(assignments)
+    settings_from(whole or literal_values(assignments))
+    for name in whole or written_values(assignments):
+        if setting := _intended(name):
+            return f"{name} is an ordinary variable; the setting is {setting}"
     return ""
+
+
+@lru_cache(maxsize=4096)
+def _intended(name: str) -> str:
+    """The setting that this is a misspelling of, if any. It errs towards users' own names."""
+    word = name.upper()
+    if name in _CHECKED + _OF_TYPES or name[-1].isdigit():
+        return ""
+    settings = _CHECKED + _OF_TYPES if name.isupper() else _CHECKED
+    near = (s for s in settings if s == word or (len(s) > 4 and _is_slip_for(word, s)))
+    return _USUAL_MISTAKES.get(word) or next(near, "")
+
+
+def _is_slip_for(word: str, setting: str) -> bool:
+    """One letter more, fewer or other, or two swapped; but BLOCKS is no slip for LOCKS."""
+    if word[:1] != setting[0]:
+        return False
+    same = next(n for n in count() if word[n : n + 1] != setting[n : n + 1])
+    ours, theirs = word[same:], setting[same:]
+    swapped = ours[1::-1] + ours[2:]
+    return theirs in (ours[1:], swapped) or theirs[1:] in (ours, ours[1:])
 
 
 def literal_values(assignments: str) -> dict[str, str]:

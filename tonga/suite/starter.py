@@ -8,6 +8,7 @@ from tonga.data import data_path
 from tonga.model import Entry, UserError
 from tonga.suite.discovery import discover
 from tonga.suite.layout import CONFIGURATION, LIST_SUFFIX
+from tonga.suite.saved_answers import SAVED_ANSWERS
 
 _LIST = "all" + LIST_SUFFIX
 _NAMED_AS_TEST = re.compile(r"(?i:test|spec\b|check)|(^|/)t/")
@@ -15,7 +16,7 @@ _NAMED_AS_TOOL = re.compile(r"(?i)build|clean|config|deploy|install|publish|rele
 _PROJECT_FILES = {"src", "Makefile", "CMakeLists.txt", "pyproject.toml", "setup.py", "pom.xml"}
 
 
-def start_suite(folder: str) -> str:
+def start_suite(folder: str, results_folder: str) -> str:
     """Write the starter files, overwriting nothing, and say what was done."""
     try:
         os.makedirs(folder, exist_ok=True)
@@ -29,6 +30,7 @@ def start_suite(folder: str) -> str:
         if set(taken) - {CONFIGURATION}:
             raise UserError(f"{os.path.join(folder, taken[0])} exists, and would be overwritten")
         made = [_write(folder, name, text) for name, text in files.items() if name not in taken]
+        made += _keep_out_of_git(folder, [SAVED_ANSWERS, f"{results_folder}/"])
     except OSError as problem:
         raise UserError(f"{problem.filename}: {problem.strerror}") from None
     listed = [f"{_LIST} lists what looks like a test here: check it"] if found else []
@@ -36,6 +38,20 @@ def start_suite(folder: str) -> str:
     return "\n".join(
         [*(f"wrote {path}" for path in made), *listed, f"next: {place}tonga run --html\n"]
     )
+
+
+def _keep_out_of_git(folder: str, patterns: list[str]) -> list[str]:
+    """Add those that .gitignore lacks. Returns its path if that changed it."""
+    path = os.path.normpath(os.path.join(folder, ".gitignore"))
+    with open(path, "a+", encoding="utf-8", errors="surrogateescape", newline="") as file:
+        file.seek(0)
+        text = file.read()
+        present = {line.rstrip().strip("/") for line in text.removeprefix("\ufeff").splitlines()}
+        missing = [pattern for pattern in patterns if pattern.strip("/") not in present]
+        if missing:
+            end = "\r\n" if "\r\n" in text else "\n"
+            file.write(end * (text[-1:] not in ("", "\n")) + end.join(missing) + end)
+    return [path] if missing else []
 
 
 def _existing_tests(folder: str) -> list[Entry]:

@@ -3,7 +3,7 @@
 import click
 
 from tonga.cli import options
-from tonga.cli.request import Request
+from tonga.cli.request import DEFAULT_FOLDER, Request
 from tonga.cli.streams import say
 
 
@@ -14,7 +14,20 @@ def init(folder: str) -> None:
     from tonga.results.text import visible
     from tonga.suite.starter import start_suite
 
-    say(visible(start_suite(folder)))
+    say(visible(start_suite(folder, DEFAULT_FOLDER)))
+
+
+@click.command()
+@click.argument("suite", default=".")
+@options.define_option
+def configure(suite: str, define: tuple[str, ...]) -> int:
+    """Ask the questions in tonga.sh, and save the answers.
+
+    SUITE is a folder or a testlist. Answers can be piped in, one a line.
+    """
+    from tonga.cli.configuring import configure_suite
+
+    return configure_suite(suite, Request(define=define))
 
 
 @click.command()
@@ -33,4 +46,4 @@ def sh() -> None:
     raise click.UsageError("write `tonga sh` with nothing between the two words")
 
 
-COMMANDS = [init, fixture, sh]
+COMMANDS = [init, configure, fixture, sh]
