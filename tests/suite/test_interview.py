@@ -17,7 +17,7 @@ SCRIPT = """
         ask PIN "Your PIN on $SERVER?" --secret
     fi
 """
-AWKWARD = "x; $(touch y) `touch y` 'é\" \\ # "
+AWKWARD = "x; $(touch y) `touch y` 'é\" \\ #"
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def saved(suite):
 
 
 def test_piped_answers_are_saved_and_stay_text(asking):
-    assert configure(asking, f"\ufeffremote\r\n{AWKWARD}\r\n4711").status == 0
+    assert configure(asking, f"\ufeffremote\r\n {AWKWARD} \r\n4711").status == 0
     assert (asking.root / "tonga.local.sh").stat().st_mode & 0o777 == 0o600
     run = asking.run()
     assert run.text("t", "stdout") == AWKWARD + "\n" and not (asking.root / "y").exists()
@@ -109,6 +109,7 @@ def test_a_secret_answer_is_recorded_nowhere_whatever_its_name(suite):
             "tonga.sh": """
                 echo "early $UNASKED"
                 for name in LONG SHORT; do ask $name 'Well?' --secret; done
+                ask PLAIN "It's \\"plain\\"?" --default shown # it isn't --secret
                 if false; then ask UNASKED 'Well; what?' \\
                     --secret; fi
                 ask URL "And with $LONG?" --default "db://$LONG"
@@ -124,6 +125,7 @@ def test_a_secret_answer_is_recorded_nowhere_whatever_its_name(suite):
     run = suite.run("--trace", "--html", *defines, stdin=subprocess.DEVNULL)
     assert json.loads(listed.out)[0]["variables"]["SHORT"] is None
     assert run.text("t", "stdout") == "db://$LONG $UNASKED\n" and 'SHORT="$SHORT"' in run.out
+    assert ("PLAIN", 'It\'s "plain"?', "shown", None) in answers(run)
     assert "early $UNASKED\nlate db://$LONG\n" in run.err
     files = [path.read_text() for path in run.folder.rglob("*") if path.is_file()]
     everything = "".join([*files, run.out, run.err, listed.out, listed.err])
@@ -150,6 +152,13 @@ def test_a_saved_line_that_nothing_asks_for_is_pointed_out(asking):
     asking.write({"tonga.local.sh": "SERVER=other-branch\nTARGTE=remote\n"})
     (warning,) = asking.tonga("list", stdin=subprocess.DEVNULL).err.splitlines()
     assert "tonga.local.sh:2: TARGTE is ignored" in warning and "'TARGET'" in warning
+
+
+def test_configure_finds_the_suite_as_run_does(suite):
+    assert "no tonga.sh" in configure(suite, "").err
+    suite.write({"testlists/tonga.sh": "ask A 'Which?'", "testlists/sub/x.testlist": ""})
+    for args in ([], ["testlists/sub"], ["testlists/sub/x.testlist"]):
+        assert "in testlists/tonga.local.sh" in configure(suite, "a\n", *args).out
 
 
 def test_configure_warns_if_git_would_add_the_answers(asking):

@@ -12,7 +12,7 @@ from tonga.results.text import one_line
 from tonga.run.interrupts import Interrupted, Interrupts
 from tonga.run.interview import Review
 from tonga.run.services import Services
-from tonga.suite.layout import CONFIGURATION, find_root
+from tonga.suite.layout import CONFIGURATION, LIST_SUFFIX, find_root
 from tonga.suite.saved_answers import SAVED_ANSWERS, save_answers
 from tonga.suite.textfile import shown_path
 
@@ -39,8 +39,9 @@ def _root_of(where: str) -> str:
     if not os.path.exists(where):
         raise UserError(f"{where}: no such folder or list")
     start = os.path.realpath(where if os.path.isdir(where) else os.path.dirname(where))
-    if os.path.isdir(where) and os.path.isdir(f"{start}/testlists"):
-        start += "" if os.path.isfile(f"{start}/{CONFIGURATION}") else "/testlists"
+    has_lists = any(name.endswith(LIST_SUFFIX) for name in os.listdir(start))
+    if not has_lists and os.path.isdir(f"{start}/testlists"):
+        start = os.path.realpath(f"{start}/testlists")
     root = find_root(start, os.stat(start).st_uid)
     if not root:
         raise UserError(f"no {CONFIGURATION} in or above {start}: `tonga init` starts a suite")

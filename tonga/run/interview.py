@@ -82,8 +82,7 @@ class Interview:
             line = terminal.prompt(self._masked(_wording(question, offered)), question.secret)
             if line is None and typed:
                 raise self._unanswered(question, "")
-            value = (line or "").strip() if question.choices else line
-            value = value or offered
+            value = (line if question.secret else (line or "").strip()) or offered
             if value is None and not typed:
                 raise self._unanswered(question, ", or a line for it on standard input")
             if value is None:

@@ -75,12 +75,13 @@ def _without_echo() -> Iterator[None]:
     usual, quiet = termios.tcgetattr(0), termios.tcgetattr(0)
     quiet[3] &= ~(termios.ECHO | termios.ECHONL)
 
-    def switch(to: "termios._AttrReturn") -> None:
+    def switch(to: "termios._AttrReturn", when: int = termios.TCSANOW) -> None:
         with suppress(termios.error):
-            termios.tcsetattr(0, termios.TCSANOW, to)
+            termios.tcsetattr(0, when, to)
 
     def pass_on(number: int, frame: FrameType | None) -> None:
-        switch(usual)
+        # Flushed, or the shell would show the part of the secret that was typed.
+        switch(usual, termios.TCSAFLUSH)
         signal.signal(number, handlers[number])
         signal.raise_signal(number)
         signal.signal(number, pass_on)

@@ -76,8 +76,9 @@ class Outline(NamedTuple):
 
 def outline_of(script: str) -> Outline:
     code = re.sub(r"(?m)^[ \t]*#.*", "", script).replace("\\\n", " ")
-    rest_of_command = r"""(?:'[^']*'|"[^"]*"|[^\n;&|])*"""
-    calls = re.findall(rf"\bask((?:\s+--secret)?)[ \t]+({NAME})({rest_of_command})", code)
+    start = r"(?m)(?:^|[;&|(){]|\b(?:then|do|else)\b)[ \t]*ask"
+    rest_of_command = r"""(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?![ \t]#)[^\n;&|])*"""
+    calls = re.findall(rf"{start}( +--secret)?[ \t]+({NAME})(?=({rest_of_command}))", code)
     return Outline(
         {name for _, name, _ in calls},
         {name for first, name, rest in calls if "--secret" in first + rest},
