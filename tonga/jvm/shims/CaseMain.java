@@ -1,0 +1,27 @@
+package tonga;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+
+/**
+ * Calls a runner and then exits, whatever threads its cases left running.
+ *
+ * <p>Arguments: the runner's class, then its arguments. Java 8 source.
+ */
+public final class CaseMain {
+    public static void main(String[] args) throws ReflectiveOperationException {
+        Object rest = Arrays.copyOfRange(args, 1, args.length);
+        int status = 0;
+        try {
+            Class.forName(args[0]).getMethod("main", String[].class).invoke(null, rest);
+        } catch (InvocationTargetException thrown) {
+            status = 1;
+            if (!(thrown.getCause() instanceof CaseReport.CasesFailed)) {
+                thrown.getCause().printStackTrace();
+            }
+        }
+        System.out.flush();
+        System.err.flush();
+        System.exit(status);
+    }
+}
