@@ -1,5 +1,6 @@
 """The plain values that tonga's parts hand to each other."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 PASSED = "passed"
@@ -127,10 +128,25 @@ class Result(NamedTuple):
     host: str = ""
 
 
+class Host(NamedTuple):
+    """How a VM that outlives its tests can do what a program does."""
+
+    argv: list[str]
+    """Starts such a VM. run/hosts.py says how it is spoken to."""
+    request: list[str]
+    keeps_folder: bool
+    """Whether it is bound to the folder that it started in."""
+
+
 class Program(NamedTuple):
     """A step that starts a program. A bare name is looked up on the test's PATH."""
 
     argv: list[str]
+    environment: dict[str, str] | None = None
+    """In place of the test's own."""
+    passes: Sequence[int] = (0,)
+    """The exit statuses with which it does its part."""
+    host: Host | None = None
 
 
 class Script(NamedTuple):
@@ -140,6 +156,9 @@ class Script(NamedTuple):
     args: list[str]
     options: str
     """Letters for ``set``, such as ``e``."""
+    environment: dict[str, str] | None = None
+    """If given, the shell has just this: nothing from tonga.sh, and no test library."""
+    passes: Sequence[int] = (0,)
 
 
 class ShellText(NamedTuple):
@@ -166,6 +185,11 @@ class Compile(NamedTuple):
     sourcepath: list[str]
     cached: bool
     """False for tests of the compiler itself."""
+    classes: str = ""
+    """The folder to add the classes to, if not a new one."""
+    jvm_options: Sequence[str] = ()
+    """For the compiler's JVM, when it has one to itself, as for an annotation processor."""
+    passes: Sequence[int] = (0,)
 
 
 class Compiled(NamedTuple):

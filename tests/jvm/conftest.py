@@ -22,6 +22,23 @@ server.serve(listener, path, 0, sys.argv[1])
 """
 
 
+class Surroundings:
+    environment = os.environ
+
+    def __init__(self, server, cache, private):
+        self.server, self.cache, self.private = server, cache, private
+
+    def run_aside(self, step):
+        done = subprocess.run(step.argv, env=step.environment, capture_output=True, check=False)
+        return done.returncode, done.stdout, done.stderr
+
+    def receive(self, connection):
+        return connection.recv(65536)
+
+    def show(self, out, err):
+        print(out + err, end="", file=sys.stderr)
+
+
 class Server:
     def __init__(self, cache: Path, temporary: Path):
         self.cache = cache
@@ -39,7 +56,7 @@ class Server:
         return Compile(self.javac, list(options), *paths, cached)
 
     def compile(self, step, private):
-        return compile_java(step, server=self.path, cache=str(self.cache), private=str(private))
+        return compile_java(step, Surroundings(self.path, str(self.cache), str(private)))
 
     def children(self):
         return psutil.Process(self.process.pid).children()

@@ -163,7 +163,8 @@ def test_a_test_that_spoils_its_classes_spoils_only_its_copy(project, sources):
 
 @pytest.mark.parametrize("damage", [lambda d: d[:-9], lambda d: d.replace(b"is one", b"is bad")])
 def test_a_damaged_entry_is_ignored(project, sources, damage):
-    [entry] = project.server.cache.rglob(cache.key(project.server.step(project.main, **sources)))
+    step = project.server.step(project.main, **sources)
+    [entry] = project.server.cache.rglob(cache.key(step, "/private"))
     entry.write_bytes(damage(entry.read_bytes()))
     assert project.build(**sources) == ("one", "compiled")
 

@@ -62,7 +62,9 @@ def test_statuses_and_messages_are_javacs(server, tmp_path, text, options):
     source = tmp_path / "T.java"
     source.write_bytes(text)
     arguments = javac.arguments(server.step(source, options=options), str(tmp_path), str(tmp_path))
-    real = subprocess.run([server.javac, *arguments], capture_output=True, env=javac.environment())
+    real = subprocess.run(
+        [server.javac, *arguments], capture_output=True, env=javac.environment(os.environ)
+    )
     for cached in (True, False):
         ours = server.compile(server.step(source, options=options, cached=cached), tmp_path / "out")
         assert (ours.status, ours.messages) == (real.returncode, real.stderr.decode())

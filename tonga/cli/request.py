@@ -27,6 +27,8 @@ class Request(NamedTuple):
     fail_fast: bool = False
     update_gold: bool = False
     real_tools: bool = False
+    same_vm: bool = False
+    debug: bool = False
     html: bool = False
     junit: str | None = None
     verbose: bool = False

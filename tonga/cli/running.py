@@ -13,7 +13,7 @@ from tonga.cli.recorder import Recorder, Renderer, Trace
 from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
 from tonga.cli.streams import is_live, say, uses_colour
 from tonga.masking import Mask
-from tonga.model import NOT_RUN, UserError
+from tonga.model import NOT_RUN, Entry, UserError
 from tonga.results.folder import PAGE, RESULTS, TRACE, ResultsFolder
 from tonga.results.journal import Summary
 from tonga.results.text import one_line
@@ -50,7 +50,17 @@ def policy_of(request: Request) -> Policy:
         request.real_tools,
         request.max_output or DEFAULT_MAX_OUTPUT,
         request.trace,
+        request.same_vm,
+        request.debug,
     )
+
+
+def _require_one_local_test(entries: list[Entry], request: Request) -> None:
+    if request.is_distributed:
+        raise UserError("--debug runs a test on this machine: leave out --listen and --cluster")
+    if len(entries) != 1:
+        example = f", as in -t {one_line(entries[0].name)}" if entries else ""
+        raise UserError(f"--debug takes one test, and {len(entries)} are selected: choose{example}")
 
 
 class _Run:
@@ -88,6 +98,8 @@ class _Run:
     def _plan(self, choice: Choice) -> Plan:
         policy = policy_of(self._request)
         entries = [entry for entry in choice.entries if entry.name not in choice.excluded]
+        if policy.debug:
+            _require_one_local_test(entries, self._request)
         configurations = choice.catalogue.configurations
         fixtures = {e.name: choice.fixtures[e.name] for e in entries if e.name in choice.fixtures}
         return Plan(
@@ -164,7 +176,9 @@ class _Run:
         failed, times = (earlier.failed(), earlier.times) if earlier else ([], {})
         times = times or self._shard_times
         order = starting_order(plan.entries, failed, times, plan.policy.jobs)
-        kind = LiveProgress if is_live() and not self._request.trace else Progress
+        kind = (
+            LiveProgress if is_live() and not (plan.policy.trace or plan.policy.debug) else Progress
+        )
         return order, kind(plan.entries, times)
 
     def _cannot_write(self, problem: OSError) -> str:

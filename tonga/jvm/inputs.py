@@ -14,6 +14,9 @@ Stamp = tuple[int, int, int, int] | None
 Input = tuple[str, Stamp, bytes]
 """A path, its stamp and the digest of its content. A folder's content is its listing."""
 
+NOTHING = b""
+"""The content of a path at which the compiler finds nothing."""
+
 _LARGE = 256 * 1024
 _SECOND = 1_000_000_000
 _CLOCK_TICK = 20_000_000
@@ -34,14 +37,19 @@ def stamp(path: str) -> Stamp:
 def observe(path: str, memos: str) -> Input:
     """A path as it is now. The folder `memos` remembers the digests of large files."""
     current = stamp(path)
-    if current is None:
-        return path, None, b""
-    if os.path.isdir(path):
+    if current and current[0] >= _LARGE and not os.path.isdir(path):
+        return path, current, _digest_large(path, current, memos)
+    return path, current, content(path)
+
+
+def content(path: str) -> bytes:
+    try:
         visible = sorted(name for name in os.listdir(path) if name.endswith((".java", ".class")))
-        return path, current, digest(os.fsencode("/".join(["folder", *visible])))
-    if current[0] < _LARGE:
-        return path, current, digest(files.read(path))
-    return path, current, _digest_large(path, current, memos)
+    except FileNotFoundError:
+        return NOTHING
+    except NotADirectoryError:
+        return digest(files.read(path)) if os.path.exists(path) else NOTHING
+    return digest(os.fsencode("/".join(["folder", *visible]))) if visible else NOTHING
 
 
 def untouched_since(path: str, moment: int) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 
 from tonga.model import Compile
 
@@ -12,7 +13,7 @@ JVM_VARIABLES = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _SHAREABLE = re.compile(
     r"""-g(:.*)? | -nowarn | -deprecation | -parameters | -Werror | --enable-preview | -proc:none
       | -X(lint|doclint)([:/].*)? | -(implicit|Xdiags|Xpkginfo|Xprefer):.*
-      | -XD(rawDiagnostics | ignore\.symbol\.file | stringConcat=.* | should-stop\..*)
+      | -XD(rawDiagnostics | ignore\.symbol\.file(=true)? | stringConcat=.* | should-stop\..*)
       | --(release|source|target|add-exports|add-modules|add-reads|limit-modules)=.*""",
     re.VERBOSE,
 )
@@ -23,10 +24,10 @@ _SHAREABLE_WITH_VALUE = re.compile(
 )
 
 
-def can_share_jvm(step: Compile) -> bool:
+def can_share_jvm(step: Compile, environment: Mapping[str, str]) -> bool:
     # Options meant for the JVM under test matter here only when the compiler is what is tested.
     variables = ("JDK_JAVAC_OPTIONS", *(() if step.cached else JVM_VARIABLES))
-    if any(os.environ.get(name) for name in variables):
+    if any(environment.get(name) for name in variables):
         return False
     options = iter(step.options)
     for option in options:
@@ -52,6 +53,13 @@ def arguments(step: Compile, classes: str, empty: str) -> list[str]:
     ]
 
 
-def environment() -> dict[str, str]:
+def equivalent(step: Compile) -> list[str]:
+    """The short command that does the same, for people to read."""
+    paths = (("-d", [step.classes]), ("-cp", step.classpath), ("-sourcepath", step.sourcepath))
+    options = [word for flag, path in paths if any(path) for word in (flag, os.pathsep.join(path))]
+    return [step.javac, *options, *step.options, *step.sources]
+
+
+def environment(inherited: Mapping[str, str]) -> dict[str, str]:
     """The compiler's environment: file names and messages don't depend on the caller's locale."""
-    return {**os.environ, "LC_ALL": "C.UTF-8"}
+    return {**inherited, "LC_ALL": "C.UTF-8"}

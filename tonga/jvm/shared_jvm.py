@@ -43,7 +43,7 @@ class SharedJvm:
         self._requests: socket.socket | None = None
         self._replies = -1
         self._buffer = bytearray()
-        self._slot = Slot(cache, Compile(compiler, [], _SOURCES, [], [], cached=True))
+        self._slot = Slot(cache, Compile(compiler, [], _SOURCES, [], [], cached=True), folder)
         os.makedirs(self._classes)
         shim = self._slot.load()
         self._built = shim is not None
@@ -115,7 +115,7 @@ class SharedJvm:
         self, command: Callable[[str], list[str]], stdin: int, on_readable: Callable[[], None]
     ) -> None:
         """Start a process with a pipe of its own to us: a JVM prints warnings on both streams."""
-        environment = javac.environment()
+        environment = javac.environment(os.environ)
         for name in _TESTS_VARIABLES:
             environment.pop(name, None)
         replies, theirs = os.pipe()

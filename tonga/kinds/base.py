@@ -14,6 +14,8 @@ from tonga.model import (
     Compiled,
     Decided,
     Entry,
+    Program,
+    Script,
     Step,
     Verdict,
 )
@@ -56,17 +58,38 @@ class Test(NamedTuple):
 
 
 class Exit(NamedTuple):
-    """How a test's last step ended, if not by a signal or a timeout."""
+    """How a step ended, if not by a timeout. `judge` is spared the endings by a signal."""
 
     status: int
+    """Or minus the signal."""
     stdout: bytes
     stderr: bytes
+    blame: tuple[str, str] = ("", "")
+    """For a script that failed: its command's place and text, and the details."""
 
 
 class Tools(Protocol):
-    """Runs the steps that come before a test's last."""
+    """Runs the steps that come before a test's last. Only a type that `uses_java` has any."""
+
+    same_vm: bool
+    timeout_factor: float
+
+    @property
+    def environment(self) -> Mapping[str, str]:
+        """All that the test's programs inherit."""
 
     def compile(self, step: Compile) -> Compiled: ...
+
+    def compile_once(self, step: Compile) -> Compiled:
+        """For classes that many tests share and none changes, such as a shim."""
+
+    def run(self, step: Program | Script) -> Exit: ...
+
+    def ask(self, step: Program) -> Exit:
+        """Run a program whose answer serves many tests, and whose output is not the test's."""
+
+    def allow(self, seconds: float) -> None:
+        """Start the timeout again, with this in place of TIMEOUT."""
 
 
 class Kind:
@@ -76,11 +99,17 @@ class Kind:
     needs_file = True
     """If true, a test without a file is an error before the type sees it."""
     uses_java = False
-    """If true, the run has a compile server, and `prepare` runs in the test's own process."""
+    """If true, the run has a compile server, and `prepare` may run steps."""
+    reads_cfg = True
     reads_output = False
     """If true, the whole of standard output is kept for it, within the limit for gold files."""
     stack_signal = 0
     """A signal that makes a hung test print its stacks on standard error."""
+
+    @property
+    def needs_shell(self) -> bool:
+        """Whether `prepare` may return a step that uses what a .cfg defined in the shell."""
+        return not self.uses_java
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         """Run any early steps and return the last one, or raise Decided."""

@@ -2,9 +2,8 @@
 
 import os
 
-import tonga.jvm.compiler  # noqa: F401  Loaded here once, rather than in each test's fork.
 from tonga.jvm import jdk
-from tonga.kinds import java_endings, java_messages, java_settings, java_sources
+from tonga.kinds import java_endings, java_launch, java_messages, java_settings, java_sources
 from tonga.kinds.base import Exit, Kind, Test, Tools, missing
 from tonga.model import ERROR, FAILED, PASSED, Compile, Compiled, Decided, Program, Step, Verdict
 
@@ -15,33 +14,23 @@ class ExecutePositive(Kind):
     uses_java = True
 
     def prepare(self, test: Test, tools: Tools) -> Step:
-        java = jdk.find_java(test.variables)
-        options, extra_path = java_settings.jvm_options(test)
-        classes, main = _build(test, tools)
-        classpath = [*classes, *java_settings.search_path(test, "CLASSPATH"), *extra_path]
-        shim_path, shim = self.launcher(test, tools)
-        # An empty class path would mean the current folder.
-        path = os.pathsep.join(classpath + shim_path) or test.private_folder()
-        return Program([java, "-ea", *options, "-cp", path, *shim, *main, *test.words("TEST_ARGS")])
-
-    def launcher(self, test: Test, tools: Tools) -> tuple[list[str], list[str]]:
-        """Class path entries and arguments that put a shim in front of the test's class."""
-        return [], []
+        start, classpath, main = _launch_parts(test, tools)
+        host = java_launch.host(test, tools, start, classpath, main)
+        argv = [*start, "-cp", os.pathsep.join(classpath), *main]
+        return Program(argv, passes=java_endings.PASSING, host=host)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
         return java_endings.judge_positive(test, ending)
 
 
 class ExecuteNegative(ExecutePositive):
-    def launcher(self, test: Test, tools: Tools) -> tuple[list[str], list[str]]:
+    def prepare(self, test: Test, tools: Tools) -> Step:
         java_settings.require_search_paths(test)
-        source = f"{jdk.SHIMS}/Launcher.java"
-        compiled = tools.compile(
-            Compile(jdk.find_javac(test.variables), [], [source], [], [], True)
-        )
-        if compiled.status != 0:
-            raise Decided(ERROR, "start", "this JDK can't compile tonga's launcher: use 8 or later")
-        return [compiled.classes], ["tonga.Launcher", java_endings.record_path(test)]
+        start, classpath, main = _launch_parts(test, tools)
+        path = os.pathsep.join([*classpath, java_launch.shims(test, tools)])
+        launcher = ["tonga.Launcher", java_endings.record_path(test)]
+        failing = [status for status in range(128) if status not in java_endings.PASSING]
+        return Program([*start, "-cp", path, *launcher, *main], passes=failing)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
         return java_endings.judge_negative(test, ending)
@@ -63,10 +52,21 @@ class CompileNegative(CompilePositive):
     def prepare(self, test: Test, tools: Tools) -> Step:
         java_settings.require_search_paths(test)
         step = _compiler_test(test)
-        compiled = tools.compile(step)
+        compiled = tools.compile(step._replace(passes=(1,)))
         if compiled.status == 0:
             raise Decided(FAILED, "compile", "the compiler accepted a source that it should reject")
         raise Decided(*java_messages.judge_wanted_rejection(test, step, compiled))
+
+
+def _launch_parts(test: Test, tools: Tools) -> tuple[list[str], list[str], list[str]]:
+    """java and its options, the class path, and the class with its arguments."""
+    java = jdk.find_java(test.variables)
+    options, extra_path = java_settings.jvm_options(test)
+    classes, main = _build(test, tools)
+    # An empty class path would mean the current folder.
+    classpath = [*classes, *java_settings.search_path(test, "CLASSPATH"), *extra_path]
+    classpath = classpath or [test.private_folder()]
+    return [java, "-ea", *options], classpath, main + test.words("TEST_ARGS")
 
 
 def _build(test: Test, tools: Tools) -> tuple[list[str], list[str]]:

@@ -8,7 +8,7 @@ from tonga.kinds import java_settings, java_sources
 from tonga.kinds.base import PASS, Exit, Test
 from tonga.model import ERROR, FAILED, Verdict
 
-_PASSING = (0, 95)
+PASSING = (0, 95)
 _SIGNALS = {129: "SIGHUP", 130: "SIGINT", 143: "SIGTERM"}
 """The JVM catches these, and exits with such a status."""
 
@@ -33,11 +33,11 @@ _NOISE = ("Picked up ", "NOTE: Picked up ", "Error: A fatal exception", "Error: 
 
 def record_path(test: Test) -> str:
     """Where the launcher shim adds a line at each stage: initializing, missing or ran."""
-    return f"{test.private}/launch"
+    return f"{test.private_folder()}/launch"
 
 
 def judge_positive(test: Test, ending: Exit) -> Verdict:
-    if ending.status in _PASSING:
+    if ending.status in PASSING:
         return PASS
     return (
         _crash(ending)
@@ -61,7 +61,7 @@ def judge_negative(test: Test, ending: Exit) -> Verdict:
 
 
 def _judge_main_that_ran(test: Test, ending: Exit) -> Verdict:
-    if ending.status in _PASSING:
+    if ending.status in PASSING:
         return Verdict(FAILED, "exit", f"exit status {ending.status}, but main should have failed")
     if ending.status in _SIGNALS:
         return Verdict(FAILED, "signal", f"the JVM was stopped by {_SIGNALS[ending.status]}")
@@ -82,7 +82,7 @@ def _recorded_state(test: Test) -> str:
 
 def _crash(ending: Exit) -> Verdict | None:
     """A crash is usually a signal, but with core dumps turned off it is exit status 1."""
-    match = ending.status not in _PASSING and re.search(_CRASH, _output(ending))
+    match = ending.status not in PASSING and re.search(_CRASH, _output(ending))
     return Verdict(FAILED, "crash", f"the JVM crashed: {match[1] or match[2]}") if match else None
 
 

@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from tonga.kinds.base import Exit, Kind, Test, Tools
-from tonga.model import ERROR, FAILED, Decided, Program, Step, Verdict
+from tonga.model import ERROR, FAILED, Decided, Host, Program, Step, Verdict
 from tonga.sh.environment import files_on_path
 
+_HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py")
 _TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?>(?:  .*\n)+))(.+)"
 _DEFINES_TEST = re.compile(
     r"^(?:(?:async )?def (test\w*)|class (\w+)\(.*TestCase"
@@ -40,6 +41,10 @@ class PythonKind(Kind):
     extension = ".py"
     stack_signal = signal.SIGABRT
 
+    @property
+    def needs_shell(self) -> bool:
+        return False
+
     def prepare(self, test: Test, tools: Tools) -> Step:
         python = interpreter(test.variables, test.entry.root)
         if python is None:
@@ -49,11 +54,13 @@ class PythonKind(Kind):
             raise Decided(
                 ERROR,
                 "missing",
-                f"{test.entry.source} defines {name}, but nothing in it runs that: end it with"
-                " unittest.main() or raise SystemExit(pytest.main([__file__]))",
+                f"{test.entry.source} defines {name}, but nothing in it runs that: give it the"
+                " type pytest, or end it with unittest.main()",
             )
         # -B keeps __pycache__ out of the sources; faulthandler gives stacks on a crash or hang.
-        return Program([python, "-B", "-X", "faulthandler", test.path, *test.words("TEST_ARGS")])
+        start, script = [python, "-B", "-X", "faulthandler"], [test.path, *test.words("TEST_ARGS")]
+        host = Host([*start, _HOST], script, keeps_folder=False) if tools.same_vm else None
+        return Program(start + script, host=host)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
         verdict = super().judge(test, ending)

@@ -2,7 +2,6 @@
 
 import os
 import time
-from contextlib import suppress
 from time import monotonic
 
 from tonga.kinds.base import Exit
@@ -20,15 +19,13 @@ from tonga.model import (
 )
 from tonga.run import explain, judgement
 from tonga.run.capture import Capture, Overflow
+from tonga.run.execution import Execution, TimedOut
 from tonga.run.judgement import Judgement
-from tonga.run.launch import launch, launch_prepared
-from tonga.run.notes import Notes
 from tonga.run.reported import heed_reported
 from tonga.run.supervisor import Process, Stopped
 from tonga.run.workshop import Workshop
 from tonga.trees import remove_tree
 
-_LISTENING_INTERVAL = 0.05
 _LEAK_PATIENCE = 0.05
 _MOST_LEAKS = 100
 _LONGEST_MESSAGE = 2000
@@ -41,23 +38,25 @@ class Attempt:
     ) -> None:
         self._workshop = workshop
         self._supervisor = workshop.supervisor
-        self._notes = Notes()
-        self._in_shell = False
-        self._began = self._seconds = 0.0
+        self._seconds = 0.0
         self._leaks: tuple[Leak, ...] = ()
-        workdir = workshop.scratch.take(workshop.plan.entries[position].name, number)
-        self.case = workshop.case(position, workdir, exports)
-        limit = workshop.plan.policy.max_output
+        entry, scratch = workshop.plan.entries[position], workshop.scratch
+        self._name = scratch.name_for(entry.name, number)
+        workdir = scratch.same_vm_name if workshop.is_hosted_in_place(entry) else self._name
+        self.case = workshop.case(position, scratch.take(workdir), exports)
+        limit, capture = workshop.plan.policy.max_output, _capture_type(workshop.plan.policy.debug)
         self._process = Process(
-            Capture(limit, self._stdout_overflow), Capture(limit, self._stderr_overflow)
+            capture(limit, self._stdout_overflow), capture(limit, self._stderr_overflow)
         )
+        self._execution = Execution(workshop, self.case, self._process)
+        self._notes = self._execution.notes
 
     def run(self) -> Result:
         """Raises Stopped, having cleaned up, if the run ends first."""
         self._supervisor.cpu_seconds = self._supervisor.peak_bytes = 0
-        started, self._began = time.time(), monotonic()
+        started = time.time()
         try:
-            judged = self._run_process()
+            judged = self._run_processes()
             subtests = self._weigh(judged)
             return self._result(judged, subtests, started)
         except Stopped:
@@ -65,22 +64,24 @@ class Attempt:
             remove_tree(self.case.workdir)
             raise
         finally:
-            if self._in_shell:
+            if self._execution.forked or self.case.kind.uses_java:
                 remove_tree(self.case.private)
             self._workshop.notebook.clear()
 
-    def _run_process(self) -> Judgement:
-        process, supervisor = self._process, self._supervisor
+    def _run_processes(self) -> Judgement:
+        process, supervisor, in_time = self._process, self._supervisor, True
         try:
-            in_time = self._start_and_wait()
+            self._execution.run()
         except Decided as decided:
-            self._notes.verdict, in_time = (decided.verdict, decided.details), True
-        self._seconds = monotonic() - self._began
+            self._notes.verdict = decided.verdict, decided.details
+        except TimedOut:
+            in_time = False
+        self._seconds = monotonic() - self._execution.began
         timed_out = None if in_time else self._time_out()
         if not supervisor.childless:
             self._end_leftovers(in_time)
         supervisor.release(process)
-        self._listen()
+        self._execution.listen()
         if timed_out:
             return timed_out
         if self._notes.verdict:
@@ -90,53 +91,16 @@ class Attempt:
         place = self._place() if ending.status < 0 else ""
         return judgement.by_ending(self.case, ending, self._notes, place)
 
-    def _start_and_wait(self) -> bool:
-        self._in_shell = launch(self._workshop, self.case, self._process, self._notes)
-        if self._in_shell:
-            # Loading the shell, for a worker's first such test, is not the test's time.
-            self._began = monotonic()
-        if not self._wait():
-            return False
-        self._listen()
-        if self._notes.program is None:
-            return True
-        launch_prepared(self._workshop, self.case, self._process, *self._notes.program)
-        return self._wait()
-
-    def _wait(self) -> bool:
-        """Whether it ended in time. A .cfg reports the timeout only once the test has begun."""
-        while True:
-            remaining = self._began + self._timeout() - monotonic()
-            seconds = min(remaining, _LISTENING_INTERVAL) if self._in_shell else remaining
-            # Never zero: a worker that was held up must still see that its test has ended.
-            if self._supervisor.wait(self._process, max(seconds, 0.001)):
-                return True
-            self._listen()
-            if remaining <= 0 and monotonic() >= self._began + self._timeout():
-                return False
-
-    def _timeout(self) -> float:
-        case = self.case
-        seconds = case.settings.timeout if case.test else case.provisional_timeout
-        return seconds * self._workshop.plan.policy.timeout_factor
-
-    def _listen(self) -> None:
-        if self._in_shell:
-            self._workshop.notebook.read_into(self._notes)
-            if self.case.test is None and self._notes.settings is not None:
-                # The test's own process meets the same bad setting, and reports it.
-                with suppress(Decided):
-                    self.case.configure(self._notes.settings)
-
     def _place(self) -> str:
         root = self.case.entry.root
-        position = self._workshop.shells.position.read() if self._in_shell else None
+        in_shell = self._execution.forked and not self._notes.handed_back
+        position = self._workshop.shells.position.read() if in_shell else None
         return explain.place(*position, root) if position else ""
 
     def _time_out(self) -> Judgement:
         from tonga.run.hang import diagnose
 
-        place, cause = self._place(), f"timed out after {self._timeout():g} s"
+        place, cause = self._place(), f"timed out after {self._execution.timeout:g} s"
         judged = Judgement(Verdict(ERROR, "timeout", f"{place}: {cause}" if place else cause))
         if place:
             judged.details.append(explain.source_line(place, self.case.entry.root))
@@ -149,7 +113,7 @@ class Attempt:
 
             leaked = [
                 (p.pid, command_line(p))
-                for p in descendants([self._supervisor.resident])[:_MOST_LEAKS]
+                for p in descendants(self._supervisor.idle_residents)[:_MOST_LEAKS]
             ]
             self._leaks = tuple(Leak(pid, self._brief(command)) for pid, command in leaked)
         self._supervisor.end_all()
@@ -164,15 +128,15 @@ class Attempt:
         return self._overflow("stderr", 0)
 
     def _overflow(self, stream: str, whole_limit: int) -> Overflow:
-        self._listen()
+        self._execution.listen()
         plan = self._workshop.plan
-        log = f"{LOG_FOLDER}/{os.path.basename(self.case.workdir)}.{stream}"
+        log = f"{LOG_FOLDER}/{os.path.basename(self._name)}.{stream}"
         return Overflow(plan.policy.max_output, self.case.mask, plan.folder, log, whole_limit)
 
     def _weigh(self, judged: Judgement) -> tuple[Subtest, ...]:
         case, notes = self.case, self._notes
         subtests = tuple(map(judgement.closed, notes.subtests.values()))
-        if self._in_shell:
+        if self._execution.forked:
             judgement.heed_library(judged, notes, subtests)
             if self._workshop.notebook.lost_a_note(notes) and judged.verdict.status not in BAD:
                 judged.verdict = Verdict(ERROR, "harness", "it could not report to the harness")
@@ -245,7 +209,9 @@ class Attempt:
         assert trace is not None
         variables = dict(case.mask.variables(case.standard_variables() | dict(case.own_variables)))
         for when, command in self._notes.steps:
-            facts = f"in {case.start_folder}, timeout {self._timeout():g} s, with {variables}"
+            facts = (
+                f"in {case.start_folder}, timeout {self._execution.timeout:g} s, with {variables}"
+            )
             trace(when, f"{case.entry.name}: step: {case.mask.text(command)} ({facts})")
 
     def _settle_folder(self, status: str) -> str:
@@ -254,4 +220,13 @@ class Attempt:
         if status in (PASSED, SKIPPED):
             self._workshop.scratch.give_back(workdir)
             return ""
-        return workdir.removeprefix(self._workshop.plan.folder + "/")
+        kept = self._workshop.scratch.keep(workdir, self._name)
+        return kept.removeprefix(self._workshop.plan.folder + "/")
+
+
+def _capture_type(debug: bool) -> type[Capture]:
+    if debug:
+        from tonga.run.debugging import Echoed
+
+        return Echoed
+    return Capture

@@ -37,6 +37,10 @@ class Capture:
         """All of it, or else its head and tail."""
         return self.overflow.kept() if self.overflow else b"".join(self._chunks)
 
+    def since(self, size: int) -> bytes:
+        """What is kept of all that came after it had that size."""
+        return self.kept()[size - self.size :] if self.size > size else b""
+
     def whole(self) -> bytes | None:
         """All of it, unmasked, or None if that wasn't kept."""
         if self.overflow:

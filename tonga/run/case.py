@@ -49,7 +49,7 @@ class Case:
         self.workdir = workdir
         self.kind = find_kind(entry.kind, suite.configuration.functions)
         self.location = locate(entry, self.kind.extension)
-        self.cfg = _existing(self.location.stem + ".cfg")
+        self.cfg = _existing(self.location.stem + ".cfg") if self.kind.reads_cfg else ""
         self.gold = self._find_gold()
         self.mask = suite.mask
         self.settings = DEFAULT_SETTINGS
@@ -135,6 +135,10 @@ class Case:
     def folders(self) -> dict[str, str]:
         directory = self.location.directory
         return {"WORKDIR": self.workdir, "TESTDIR": directory, "TESTBASE": self.entry.root}
+
+    def own_environment(self) -> dict[str, str]:
+        """What it adds to its suite's, if it was configured without a shell."""
+        return {**self.standard_variables(), "PWD": self.start_folder, **self.own_variables}
 
     def standard_variables(self) -> dict[str, str]:
         return {

@@ -2,7 +2,6 @@
 
 import gc
 import mmap
-import os
 import time
 
 from tonga.model import ERROR, SKIP_STATUS, SKIPPED, Call, Decided, Program, Script, Step
@@ -10,14 +9,14 @@ from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
 from tonga.run.library import Library, add_library_functions
-from tonga.run.steps import cannot_start, command_text, find_program
+from tonga.run.steps import command_text
 from tonga.run.tools import StepTools
 from tonga.sh.errors import ShellExit
 from tonga.sh.position import Position
 from tonga.sh.series import SeriesShell
 from tonga.sh.shell import Shell, warm_up
 from tonga.suite.configuration import Configuration
-from tonga.suite.evaluation import apply_limits, run_test_settings
+from tonga.suite.evaluation import apply_limits, current_limits, current_umask, run_test_settings
 from tonga.suite.plan import Plan
 from tonga.suite.settings import refuse_line_only
 from tonga.suite.words import LineError
@@ -56,7 +55,18 @@ class Shells:
 
     def run_beside(self, case: Case, step: Step) -> int:
         """Run shell code that serves a test, such as its gold filter."""
-        return _Test(self, self.enter(case), case).run_in_shell(step)
+        return _run_step(self.enter(case), step, case)
+
+    def run_plain(self, case: Case, step: Script) -> int:
+        """Run a script as `sh` would, with nothing of tonga's but its explanations."""
+        shell = Shell(step.environment or {})
+        shell.real_tools = self._models[case.entry.root].real_tools
+        shell.enter_process()
+        shell.track(self.position)
+        status = _run_step(shell, step, case)
+        if status and (failure := shell.explain()):
+            self.notebook.write(notes.FAILURE, *describe(failure, case.entry.root), failure.argv)
+        return status
 
     def enter(self, case: Case) -> SeriesShell:
         """A new shell with a test's variables and the library."""
@@ -88,23 +98,21 @@ class _Test:
         self._note = shells.notebook.write
 
     def run(self, announces: bool) -> int:
+        case = self._case
         try:
-            step = self._last_step()
+            if case.test is None:
+                self._configure()
+            if not case.kind.needs_shell:
+                return self._hand_back(None)
+            step = case.last_step(self._shells.tools)
             if announces:
                 self._note(notes.STEP, time.time(), command_text(step))
-            return self._start(step) if isinstance(step, Program) else self._run_script(step)
+            return (
+                self._hand_back(step.argv) if isinstance(step, Program) else self._run_script(step)
+            )
         except Decided as decided:
             self._note(notes.VERDICT, tuple(decided.verdict), decided.details)
             return 0
-
-    def _last_step(self) -> Step:
-        case = self._case
-        if case.test is None:
-            self._configure()
-        if case.kind.uses_java:
-            _set_own_environment(self.shell.exported())
-        self._shells.tools.private = case.private
-        return case.last_step(self._shells.tools)
 
     def _configure(self) -> None:
         case = self._case
@@ -132,20 +140,14 @@ class _Test:
             return Decided(ERROR, "config", f"{self._case.cfg}: exited before the test started")
         return Decided(ERROR, "config", *describe(failure, self._case.entry.root))
 
-    def _start(self, step: Program) -> int:
-        """The worker starts it, unless it must inherit something from this process."""
-        environment = self.shell.exported()
-        if self.shell.is_spotless() and not self._case.suite.configuration.has_limits:
-            self._note(notes.PROGRAM, step.argv, environment)
-            return 0
-        path = find_program(step.argv[0], environment.get("PATH", os.defpath))
-        try:
-            os.execve(path, step.argv, environment)
-        except OSError as problem:
-            raise cannot_start(step.argv, problem) from None
+    def _hand_back(self, argv: list[str] | None) -> int:
+        """Programs are the worker's to start, which leaves this process free for another test."""
+        limits = () if self.shell.is_spotless() else (current_umask(), tuple(current_limits()))
+        self._note(notes.HANDED_BACK, (self.shell.exported(), *limits), argv)
+        return 0
 
     def _run_script(self, step: Step) -> int:
-        status = self.run_in_shell(step)
+        status = _run_step(self.shell, step, self._case)
         if status and (failure := self.shell.explain()):
             message, details = describe(failure, self._case.entry.root)
             if failure.message.startswith("syntax error"):
@@ -153,29 +155,23 @@ class _Test:
             self._note(notes.FAILURE, message, details, failure.argv)
         return status
 
-    def run_in_shell(self, step: Step) -> int:
-        try:
-            status = self._run_step(step)
-        except ShellExit as stop:
-            status = stop.status
-        return self.shell.finish(status)
 
-    def _run_step(self, step: Step) -> int:
-        shell, entry = self.shell, self._case.entry
-        shell.set_options(step.options if isinstance(step, Script) else "e")
-        if isinstance(step, Script):
-            shell.set_arguments(step.path, step.args)
-            return shell.run_file(step.path)
-        if isinstance(step, Call | Program):
-            shell.set_arguments(self._case.location.path or entry.name, [])
-            return shell.call(step.argv)
-        shell.set_arguments(entry.name, step.args)
-        return shell.run_text(step.text, entry.list_path, entry.line)
+def _run_step(shell: Shell, step: Step, case: Case) -> int:
+    try:
+        status = _start_step(shell, step, case)
+    except ShellExit as stop:
+        status = stop.status
+    return shell.finish(status)
 
 
-def _set_own_environment(wanted: dict[str, str]) -> None:
-    """For a real javac, which inherits it."""
-    present = dict(os.environ)
-    for name in present.keys() - wanted.keys():
-        del os.environ[name]
-    os.environ.update(wanted.items() - present.items())
+def _start_step(shell: Shell, step: Step, case: Case) -> int:
+    entry = case.entry
+    shell.set_options(step.options if isinstance(step, Script) else "e")
+    if isinstance(step, Script):
+        shell.set_arguments(step.path, step.args)
+        return shell.run_file(step.path)
+    if isinstance(step, Call | Program):
+        shell.set_arguments(case.location.path or entry.name, [])
+        return shell.call(step.argv)
+    shell.set_arguments(entry.name, step.args)
+    return shell.run_text(step.text, entry.list_path, entry.line)

@@ -1,17 +1,43 @@
-"""Starts forks of the harness that hold nothing of their parent's by accident."""
+"""Starts processes that hold nothing of their parent's by accident."""
 
 import fcntl
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NoReturn
 
 from tonga.run.system import adopt_orphans
 
 OWN_FAULT = 4
 _ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
+_ALL_NUMBERS = tuple(map(int, signal.valid_signals()))
+"""Naming every signal spares the C library from asking about each one."""
 _OUT_OF_SCRIPTS_REACH = 100
+
+
+def spawn(
+    path: str, argv: list[str], environment: Mapping[bytes, bytes], descriptors: dict[int, int]
+) -> int:
+    """Start a program in a new session. `descriptors` maps its numbers to this process's."""
+    return os.posix_spawn(
+        path,
+        argv,
+        environment,
+        file_actions=[(os.POSIX_SPAWN_DUP2, ours, its) for its, ours in descriptors.items()],
+        setsid=True,
+        setsigmask=(),
+        setsigdef=_ALL_NUMBERS,
+    )
+
+
+def as_fresh_process(main: Callable[[], int]) -> int:
+    """In a fork of a supervisor: leave its session and its signal handling behind."""
+    os.setsid()
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    return main()
 
 
 def fork_helper(main: Callable[[], None], keep: Iterable[int]) -> int:

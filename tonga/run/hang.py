@@ -23,15 +23,15 @@ _ANSWER_SECONDS = 1
 
 
 def diagnose(workshop: Workshop, case: Case, process: Process) -> list[str]:
-    resident = workshop.supervisor.resident
-    family = descendants([] if resident == process.pid else [resident])
+    family = descendants(workshop.supervisor.idle_residents)
     sections = [f"processes at the timeout:\n{tree(family)}"]
     for jvm in [member for member in family if _is_jvm(member)][:_MOST_JVMS]:
         sections.append(f"threads of JVM {jvm.pid}:\n{_thread_dump(workshop, case, jvm, process)}")
-    if _HOOK in case.suite.configuration.functions:
+    is_running = process.pid and process.returncode is None
+    if _HOOK in case.suite.configuration.functions and is_running:
         sections.append(f"{_HOOK}:\n{_run_hook(workshop, case, process)}")
     # Last, since the signal ends the test.
-    if case.kind.stack_signal and process.returncode is None:
+    if case.kind.stack_signal and is_running and process.returncode is None:
         sections.append(f"stacks:\n{_own_stacks(workshop, case.kind.stack_signal, process)}")
     return [section.rstrip() + "\n" for section in sections]
 
@@ -79,5 +79,4 @@ def _own_stacks(workshop: Workshop, number: int, process: Process) -> str:
 
 
 def _since(stream: Capture, size: int) -> str:
-    added = stream.size - size
-    return os.fsdecode(stream.kept()[-added:]) if added else "(it gave none)"
+    return os.fsdecode(stream.since(size)) or "(it gave none)"

@@ -8,8 +8,8 @@ from time import monotonic
 from typing import Protocol
 
 from tonga.run.capture import Capture
-from tonga.run.forking import close_all_but, fork_helper, high_pipe, live_and_exit
-from tonga.run.supervisor import Process, Stopped, Supervisor, as_fresh_process
+from tonga.run.forking import as_fresh_process, close_all_but, fork_helper, high_pipe, live_and_exit
+from tonga.run.supervisor import Process, Stopped, Supervisor
 
 TEARDOWN_SECONDS = 60
 

@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tonga.model import SKIP_STATUS, Verdict
+from tonga.model import SKIP_STATUS, Program, Verdict
 from tonga.run.messages import Inbox, send
 from tonga.run.system import private_file
 
@@ -21,8 +21,8 @@ SETTINGS = "settings"
 """The variables that its line and .cfg set."""
 STEP = "step"
 """The time at which a step began, and its command."""
-PROGRAM = "program"
-"""Its last step, for the worker to start: the words and the environment."""
+HANDED_BACK = "handed back"
+"""The worker is to go on: the fields of a Legacy, and the last step's words if it has them."""
 ASSIGNED = "assigned"
 """All that a fixture set, once its `start` has ended in any way."""
 EXPORTS = "exports"
@@ -37,6 +37,15 @@ SKIP = "skip"
 SUBTEST_START = "subtest start"
 SUBTEST_END = "subtest end"
 REMARK = "remark"
+
+
+class Legacy(NamedTuple):
+    """What a test's programs inherit from the shell that configured it."""
+
+    environment: dict[str, str]
+    umask: int | None = None
+    limits: tuple[tuple[int, tuple[int, int]], ...] = ()
+    """Empty unless this or the umask may have changed."""
 
 
 class Complaint(NamedTuple):
@@ -64,7 +73,8 @@ class Notes:
     def __init__(self) -> None:
         self.settings: Mapping[str, str | None] | None = None
         self.steps: list[tuple[float, str]] = []
-        self.program: tuple[list[str], dict[str, str]] | None = None
+        self.handed_back: Legacy | None = None
+        self.program: Program | None = None
         self.assigned: Mapping[str, str | None] | None = None
         self.exports: dict[str, str] | None = None
         self.verdict: tuple[Verdict, str] | None = None
@@ -79,8 +89,8 @@ class Notes:
             self.settings = facts[0]
         elif kind == STEP:
             self.steps.append(facts)
-        elif kind == PROGRAM:
-            self.program = facts
+        elif kind == HANDED_BACK:
+            self.handed_back, self.program = Legacy(*facts[0]), facts[1] and Program(facts[1])
         elif kind == ASSIGNED:
             self.assigned = facts[0]
         elif kind == EXPORTS:

@@ -29,7 +29,7 @@ class Resident:
     def __init__(self, supervisor: Supervisor, job: Job, prepare: Callable[[], None]) -> None:
         """`prepare` is called once, when it turns out that the process is being replaced."""
         self._prepare = prepare
-        self._forks = 0
+        self._forks = self._pid = 0
         self._supervisor = supervisor
         self._job = job
         self._worker = os.getpid()
@@ -39,7 +39,7 @@ class Resident:
     def start(self, process: Process, order: Any) -> None:
         """Begin the job for `order`, a small plain value."""
         supervisor = self._supervisor
-        needs_fork = not supervisor.has_resident()
+        needs_fork = not supervisor.has_resident(self._pid)
         self._forks += needs_fork
         if needs_fork and self._forks == 2:
             self._prepare()
@@ -51,9 +51,9 @@ class Resident:
                 os.close(fd)
             self._orders = os.pipe()
             self._report[0] = 0
-            supervisor.fork_resident(self._serve)
+            self._pid = supervisor.fork_resident(self._serve)
         _, out, _, err = supervisor.pipes_of(process)
-        supervisor.lend_resident(process, self._collect)
+        supervisor.lend(process, self._pid, self._collect)
         send(self._orders[1], (order, out, err))
 
     def _collect(self) -> tuple[int, float, float, int] | None:

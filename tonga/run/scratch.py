@@ -17,10 +17,11 @@ class Scratch:
     def __init__(self, results_folder: str, prefix: str) -> None:
         self._prefix = prefix
         self._parent = f"{results_folder}/{WORK_FOLDER}"
+        self.same_vm_name = f"{self._parent}/{prefix}same-vm-{os.urandom(4).hex()}"
         self._spare = ""
         self._as_made: tuple[int, ...] = ()
 
-    def take(self, test_name: str, attempt: int) -> str:
+    def name_for(self, test_name: str, attempt: int) -> str:
         # Flat, since one test's name can be a prefix of another's. The checksum keeps apart
         # the names that look alike here.
         readable = _AWKWARD.sub("_", test_name[-_LONGEST_NAME:])
@@ -29,11 +30,18 @@ class Scratch:
         while path != self._spare and os.access(path, os.F_OK):
             attempt += 1
             path = f"{base}.{attempt}"
+        return path
+
+    def take(self, path: str) -> str:
         spare, self._spare = self._spare, ""
         if not (spare and _renamed(spare, path)):
             os.makedirs(path)
             self._as_made = _identity(path)
         return path
+
+    def keep(self, path: str, name: str) -> str:
+        """Leave a folder for people to look at, under that name. Returns where it is."""
+        return name if path == name or _renamed(path, name) else path
 
     def take_exclusively(self, name: str) -> str:
         """For a name that several processes may want at once."""

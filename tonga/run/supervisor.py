@@ -11,13 +11,11 @@ from time import monotonic
 from typing import NoReturn
 
 from tonga.run.capture import Capture
-from tonga.run.forking import close_all_but, live_and_exit
-from tonga.run.system import ADOPTS_ORPHANS, OWN_THREADS_CHILDREN, fork_from_thread, peak_bytes
+from tonga.run.forking import as_fresh_process, close_all_but, live_and_exit, spawn
+from tonga.run.system import ADOPTS_ORPHANS, OWN_THREADS_CHILDREN, peak_bytes, start_from_thread
 
 GRACE = 1.0
 """Seconds between TERM and KILL."""
-_ALL = tuple(map(int, signal.valid_signals()))
-"""Naming every signal spares the C library from asking about each one."""
 _CHUNK = 2**16
 _LARGEST_PIPE = 2**20
 
@@ -48,12 +46,12 @@ class Supervisor:
         self.cpu_seconds = 0.0
         self.peak_bytes = 0
         self.childless = True
-        """Whether nothing is left, apart from a resident that is between tests."""
+        """Whether nothing is left, apart from residents that are between tests."""
         self.orphan_failed = mmap.mmap(-1, 1)
         """Shared with forks: whether an adopted process has ended badly."""
-        self.resident = 0
-        self._residents_cpu = 0.0
-        self._report: Report | None = None
+        self._residents: dict[int, float] = {}
+        """The children that may outlive a test, with the CPU seconds that earlier tests used."""
+        self._loans: dict[int, Report] = {}
         self._stop = stop
         self._running: dict[int, Process] = {}
         self._streams: dict[int, Callable[[bytes], None]] = {}
@@ -71,17 +69,7 @@ class Supervisor:
     ) -> None:
         """Start a program in a new session. Raises OSError if it can't start."""
         _, out, _, err = self.pipes_of(process)
-        actions = [(os.POSIX_SPAWN_DUP2, out, 1), (os.POSIX_SPAWN_DUP2, err, 2)]
-        pid = os.posix_spawn(
-            path,
-            argv,
-            environment,
-            file_actions=actions,
-            setsid=True,
-            setsigmask=(),
-            setsigdef=_ALL,
-        )
-        self.watch(process, pid)
+        self.watch(process, spawn(path, argv, environment, {1: out, 2: err}))
 
     def fork(
         self,
@@ -102,23 +90,38 @@ class Supervisor:
             live_and_exit(lambda: as_fresh_process(main))
         self.watch(process, pid)
 
-    def fork_resident(self, main: Callable[[], int]) -> None:
-        """Start the one child that may outlive a test. Only `lend_resident` makes it a test's."""
+    def keep(self, start: Callable[[], int]) -> int:
+        """Start a resident: a child that may outlive a test. Only `lend` makes it a test's."""
+        pid = start_from_thread(start)
+        self._residents[pid] = 0.0
+        return pid
 
+    def fork_resident(self, main: Callable[[], int]) -> int:
         def child() -> NoReturn:
             close_all_but(())
             live_and_exit(lambda: as_fresh_process(main))
 
-        self.resident, self._residents_cpu = fork_from_thread(child), 0.0
+        return self.keep(lambda: os.fork() or child())
 
-    def has_resident(self) -> bool:
-        self._reap_resident()
-        return bool(self.resident)
+    def has_resident(self, pid: int) -> bool:
+        self._reap_residents()
+        return pid in self._residents
 
-    def lend_resident(self, process: Process, report: Report) -> None:
-        """Make the resident a test's process, until it ends or `report` has an answer."""
-        self.watch(process, self.resident)
-        self._report, self.orphan_failed[0] = report, 0
+    @property
+    def idle_residents(self) -> list[int]:
+        return [pid for pid in self._residents if pid not in self._loans]
+
+    def lend(self, process: Process, pid: int, report: Report) -> None:
+        """Make a resident a test's process, until it ends or `report` has an answer."""
+        self.watch(process, pid)
+        self._loans[pid], self.orphan_failed[0] = report, 0
+
+    def dismiss(self, pid: int) -> None:
+        """End a resident that is between tests."""
+        if self.has_resident(pid):
+            del self._residents[pid]
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
 
     def pipes_of(self, process: Process) -> tuple[int, ...]:
         if process.pipes:
@@ -133,6 +136,11 @@ class Supervisor:
         """Pass on what arrives at a pipe whose write end this process holds too."""
         self._streams[fd] = sink
         self._poll.register(fd, select.POLLIN)
+
+    def ignore(self, fd: int) -> None:
+        """Stop listening to a pipe."""
+        self._poll.unregister(fd)
+        del self._streams[fd]
 
     def watch(self, process: Process, pid: int) -> None:
         process.pid, process.returncode = pid, None
@@ -160,38 +168,38 @@ class Supervisor:
         for fd, _ in self._poll.poll(min(seconds, 3600) * 1000):
             if fd == self._wakeup:
                 os.read(fd, 256)
-                self._reap()
+                self.reap()
             elif fd == self._stop:
                 self._poll.unregister(fd)
                 raise Stopped
             else:
                 self._streams[fd](os.read(fd, _CHUNK))
 
-    def _reap(self) -> None:
-        # The resident first, since its children become this process's when it ends.
-        self._reap_resident()
+    def reap(self) -> None:
+        # Residents first, since their children become this process's when they end.
+        self._reap_residents()
         while True:
             try:
                 pid, status, usage = os.wait4(-1, os.WNOHANG | OWN_THREADS_CHILDREN)
             except ChildProcessError:
-                self.childless = self._report is None
+                self.childless = not self._loans
                 return
             if not pid:
                 return
             self._ended(pid, status, usage)
 
-    def _reap_resident(self) -> None:
-        if self._report and (report := self._report()):
-            status, cpu, self._residents_cpu, peak = report
-            self._account(self.resident, status, cpu, peak)
-            self._report = None
-        elif self.resident and (ending := os.wait4(self.resident, os.WNOHANG))[0]:
-            self._ended(*ending)
+    def _reap_residents(self) -> None:
+        for pid in list(self._residents):
+            if pid in self._loans and (report := self._loans[pid]()):
+                status, cpu, self._residents[pid], peak = report
+                self._account(pid, status, cpu, peak)
+                del self._loans[pid]
+            elif (ending := os.wait4(pid, os.WNOHANG))[0]:
+                self._ended(*ending)
 
     def _ended(self, pid: int, status: int, usage: "resource.struct_rusage") -> None:
-        cpu = usage.ru_utime + usage.ru_stime
-        if pid == self.resident:
-            cpu, self.resident, self._report = max(0.0, cpu - self._residents_cpu), 0, None
+        cpu = max(0.0, usage.ru_utime + usage.ru_stime - self._residents.pop(pid, 0.0))
+        self._loans.pop(pid, None)
         self._account(pid, os.waitstatus_to_exitcode(status), cpu, peak_bytes(usage.ru_maxrss))
 
     def _account(self, pid: int, returncode: int, cpu: float, peak: int) -> None:
@@ -215,8 +223,7 @@ class Supervisor:
         """Collect a process's last output, and close its pipes."""
         self.drain()
         for fd in process.pipes[::2]:
-            self._poll.unregister(fd)
-            del self._streams[fd]
+            self.ignore(fd)
         for fd in process.pipes:
             os.close(fd)
         process.pipes = ()
@@ -229,16 +236,15 @@ class Supervisor:
         with suppress(Stopped):
             self.end_all()
         self.end_all()
-        if self.has_resident():
-            os.kill(self.resident, signal.SIGKILL)
-            os.waitpid(self.resident, 0)
+        for pid in self.idle_residents:
+            self.dismiss(pid)
 
     def end_all(self, grace: float = GRACE) -> None:
         """TERM, a short grace, then KILL until none is left, however fast they fork."""
         if self.childless:
             return
-        # The resident shares a process group with what its tests leave, so it goes too.
-        self._report = (lambda: None) if self.resident else None
+        # A resident shares a process group with what its tests leave, so they go too.
+        self._loans = dict.fromkeys(self._residents, lambda: None)
         from tonga.run.processes import KILL_PATIENCE, descendants, signal_all
 
         signal_all(descendants(), signal.SIGTERM, signal.SIGCONT)
@@ -246,12 +252,3 @@ class Supervisor:
         while not self.wait_for_all(grace) and monotonic() < deadline:
             signal_all(descendants(), signal.SIGKILL)
             grace = 0.05
-
-
-def as_fresh_process(main: Callable[[], int]) -> int:
-    """In a fork of a supervisor: leave its session and its signal handling behind."""
-    os.setsid()
-    signal.set_wakeup_fd(-1)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    return main()

@@ -3,10 +3,10 @@
 import os
 import resource
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import NoReturn
 
 ADOPTS_ORPHANS = sys.platform == "linux"
 """Elsewhere, only a test's process group is cleaned up, and leaks go unrecorded."""
@@ -22,8 +22,8 @@ _RESOURCE_COUNT = 16
 _STACK_BYTES = 64 * 2**20
 
 
-def fork_from_thread(child: Callable[[], NoReturn]) -> int:
-    """Fork from a thread that then only waits, so that OWN_THREADS_CHILDREN skips the child."""
+def start_from_thread(start: Callable[[], int]) -> int:
+    """Start a child from a thread that then only waits, so that OWN_THREADS_CHILDREN skips it."""
     import threading
     from queue import SimpleQueue
 
@@ -31,7 +31,7 @@ def fork_from_thread(child: Callable[[], NoReturn]) -> int:
 
     def parent() -> None:
         try:
-            pid = os.fork() or child()
+            pid = start()
         except OSError as problem:
             outcome.put(problem)
             return
@@ -39,7 +39,7 @@ def fork_from_thread(child: Callable[[], NoReturn]) -> int:
         with suppress(ChildProcessError):
             os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
 
-    # The child lives on this stack.
+    # A fork lives on this stack.
     threading.stack_size(_STACK_BYTES)
     threading.Thread(target=parent, daemon=True).start()
     pid = outcome.get()
@@ -74,6 +74,22 @@ def returncode_of_zombie(pid: int) -> int:
             return os.waitstatus_to_exitcode(int(file.read().rpartition(b")")[2].split()[49]))
     except (OSError, ValueError, IndexError):
         return 0
+
+
+def usage_so_far(pid: int) -> tuple[float, int]:
+    """The CPU seconds and peak bytes of a process that goes on."""
+    try:
+        with open(f"/proc/{pid}/status", "rb", buffering=0) as file:
+            peak = int(file.read(4096).partition(b"VmHWM:")[2].split()[0])
+        # The clock that clock_getcpuclockid would give.
+        return time.clock_gettime(~pid << 3 | 2), peak_bytes(peak)
+    except (OSError, IndexError):
+        return 0.0, 0
+
+
+def take_parents_input() -> None:
+    with suppress(OSError), open(f"/proc/{os.getppid()}/fd/0", "rb") as file:
+        os.dup2(file.fileno(), 0)
 
 
 def inheritable_attributes() -> tuple[object, ...]:

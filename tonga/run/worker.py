@@ -13,6 +13,7 @@ from tonga.model import BAD, PASSED, SKIPPED, Entry, Result
 from tonga.run.attempt import Attempt
 from tonga.run.messages import send
 from tonga.run.supervisor import Stopped
+from tonga.run.system import take_parents_input
 from tonga.run.workshop import Workshop
 from tonga.suite.plan import Plan
 
@@ -49,6 +50,8 @@ class Worker:
         self._wiring = wiring
         self._attempts = 0
         self._exports: dict[str, str] = {}
+        if plan.policy.debug:
+            take_parents_input()
         trace = self._trace if plan.policy.trace else None
         self._workshop = Workshop(plan, compile_server, wiring.stop, trace)
 

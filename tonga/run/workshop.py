@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from tonga.model import ERROR, Decided, Step
+from tonga.kinds.registry import find_kind
+from tonga.model import ERROR, Decided, Entry, Step
 from tonga.run.capture import Capture
 from tonga.run.case import Case, Suite
 from tonga.run.notes import VERDICT, Notebook
@@ -16,6 +17,7 @@ from tonga.suite.plan import Plan
 
 if TYPE_CHECKING:
     from tonga.run.child import Shells
+    from tonga.run.hosts import Hosts
     from tonga.run.resident import Resident
 
 Tracer = Callable[[float, str], None]
@@ -28,8 +30,14 @@ class Workshop:
         self.supervisor = Supervisor(stop)
         self.scratch = Scratch(plan.folder, plan.machine.prefix)
         self.notebook = Notebook(plan.folder)
-        self.tools = StepTools(plan.folder, compile_server, self.notebook)
+        self.tools = StepTools(plan, compile_server)
         self.suites = {root: Suite(c) for root, c in plan.configurations.items()}
+
+    def is_hosted_in_place(self, entry: Entry) -> bool:
+        """A JVM can't change its folder, so those that share one take turns in the same."""
+        if not self.tools.same_vm:
+            return False
+        return find_kind(entry.kind, self.suites[entry.root].configuration.functions).uses_java
 
     def case(self, position: int, workdir: str, exports: dict[str, str]) -> Case:
         entry = self.plan.entries[position]
@@ -41,6 +49,12 @@ class Workshop:
         from tonga.run.child import Shells
 
         return Shells(self.plan, self.notebook, self.tools, self.supervisor.orphan_failed)
+
+    @cached_property
+    def hosts(self) -> "Hosts":
+        from tonga.run.hosts import Hosts
+
+        return Hosts(self.supervisor)
 
     @cached_property
     def _resident(self) -> "Resident":

@@ -18,7 +18,7 @@ _RESOURCES = [getattr(resource, name) for name in dir(resource) if name.startswi
 def run_suite_script(shell: Shell, before: Configuration) -> Configuration:
     """Run tonga.sh in this process. Raises ShellExit if it stops."""
     path = os.path.join(before.root, CONFIGURATION)
-    umask, limits = _umask(), _limits()
+    umask, limits = current_umask(), current_limits()
     shell.allow_exec = False
     shell.set_arguments(path, [])
     shell.record_assignments()
@@ -32,18 +32,18 @@ def run_suite_script(shell: Shell, before: Configuration) -> Configuration:
         shell.exported(),
         frozenset(shell.function_names()),
         shell.save(),
-        None if _umask() == umask else _umask(),
-        tuple(sorted(_limits() - limits)),
+        None if current_umask() == umask else current_umask(),
+        tuple(sorted(current_limits() - limits)),
     )
 
 
-def _umask() -> int:
+def current_umask() -> int:
     mask = os.umask(0)
     os.umask(mask)
     return mask
 
 
-def _limits() -> set[tuple[int, tuple[int, int]]]:
+def current_limits() -> set[tuple[int, tuple[int, int]]]:
     return {(which, resource.getrlimit(which)) for which in _RESOURCES}
 
 

@@ -22,6 +22,8 @@ class Policy(NamedTuple):
     real_tools: bool
     max_output: int
     trace: bool
+    same_vm: bool
+    debug: bool
 
 
 class Machine(NamedTuple):

@@ -23,6 +23,8 @@ from tonga.cli.request import Request
     "--timeout-factor", type=float, callback=options.factor, metavar="X", help="Scale timeouts."
 )
 @click.option("--update-gold", is_flag=True, help="Rewrite the gold files that differ.")
+@click.option("--same-vm", is_flag=True, help="Reuse JVMs, and fork Python from a warm one.")
+@click.option("--debug", is_flag=True, help="Run one test in the foreground, for a debugger.")
 @click.option("--real-tools", is_flag=True, help="Start cat, grep and the like as programs.")
 @click.option(
     "--max-output",

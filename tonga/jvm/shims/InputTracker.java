@@ -117,7 +117,7 @@ final class InputTracker implements InvocationHandler {
     private void searched(StandardLocation location, String relative) {
         for (File entry : files.getLocation(location)) {
             inputs.add(entry.getPath());
-            if (entry.isDirectory()) {
+            if (!entry.isFile()) {
                 inputs.add(new File(entry, relative).getPath());
             }
         }

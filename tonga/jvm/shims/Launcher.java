@@ -25,11 +25,9 @@ public final class Launcher {
             write(record, "initializing");
             Class<?> type = Class.forName(args[1], true, ClassLoader.getSystemClassLoader());
             Method main = findMain(type);
-            main.setAccessible(true);
-            Object self = Modifier.isStatic(main.getModifiers()) ? null : instantiate(type);
-            Object[] arguments = {Arrays.copyOfRange(args, 2, args.length)};
+            Object self = receiver(type, main);
             write(record, "ran");
-            main.invoke(self, Arrays.copyOf(arguments, main.getParameterCount()));
+            invoke(main, self, Arrays.copyOfRange(args, 2, args.length));
         } catch (InvocationTargetException thrown) {
             recordAccident(record, thrown.getCause());
             throw thrown.getCause();
@@ -37,6 +35,17 @@ public final class Launcher {
             write(record, "missing");
             throw missing;
         }
+    }
+
+    static void invokeMain(Class<?> type, String[] args) throws ReflectiveOperationException {
+        Method main = findMain(type);
+        invoke(main, receiver(type, main), args);
+    }
+
+    private static void invoke(Method main, Object self, String[] args)
+            throws ReflectiveOperationException {
+        main.setAccessible(true);
+        main.invoke(self, Arrays.copyOf(new Object[] {args}, main.getParameterCount()));
     }
 
     private static Method findMain(Class<?> type) throws NoSuchMethodException {
@@ -74,7 +83,10 @@ public final class Launcher {
                 && Arrays.equals(method.getParameterTypes(), parameters);
     }
 
-    private static Object instantiate(Class<?> type) throws ReflectiveOperationException {
+    private static Object receiver(Class<?> type, Method main) throws ReflectiveOperationException {
+        if (Modifier.isStatic(main.getModifiers())) {
+            return null;
+        }
         Constructor<?> constructor = type.getDeclaredConstructor();
         constructor.setAccessible(true);
         return constructor.newInstance();

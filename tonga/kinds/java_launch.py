@@ -1,0 +1,46 @@
+"""The step that runs a Java main, in a JVM of its own or in a reused one."""
+
+import os
+import re
+from collections.abc import Mapping
+
+from tonga.jvm import jdk
+from tonga.kinds.base import Test, Tools
+from tonga.model import ERROR, Compile, Decided, Host
+
+_SHIMS = ("JtregMain", "Launcher", "SameVm", "VmState")
+_SHIM_OPTIONS = ["-XDignore.symbol.file", "-XDstringConcat=inline"]
+"""No warnings about Unsafe, and no invokedynamic, which takes a new JVM 30 ms to set up."""
+_NEEDS_OWN_JVM = re.compile(
+    r"@.* | -javaagent:.* | -Djava\.(security\.manager|system\.class\.loader)\b.*", re.VERBOSE
+)
+_HOST_OPTIONS = ["-Dsun.misc.unsafe.memory.access=allow", "-XX:-UsePerfData"]
+"""A JVM that is killed between tests would leave its counters' file behind."""
+
+
+def shims(test: Test, tools: Tools) -> str:
+    """The folder of the classes that stand in front of a test's main."""
+    sources = [f"{jdk.SHIMS}/{name}.java" for name in _SHIMS]
+    step = Compile(jdk.find_javac(test.variables), _SHIM_OPTIONS, sources, [], [], cached=True)
+    compiled = tools.compile_once(step)
+    if compiled.status != 0:
+        raise Decided(ERROR, "start", "this JDK can't compile tonga's launcher: use 8 or later")
+    return compiled.classes
+
+
+def host(
+    test: Test,
+    tools: Tools,
+    start: list[str],
+    classpath: list[str],
+    main: list[str],
+    properties: Mapping[str, str] | None = None,
+    status: int = 0,
+) -> Host | None:
+    """`start` is java and its options, and `status` what a return from `main` stands for."""
+    if not tools.same_vm or any(map(_NEEDS_OWN_JVM.fullmatch, start[1:])):
+        return None
+    argv = [start[0], *_HOST_OPTIONS, *start[1:], "-cp", shims(test, tools), "tonga.SameVm"]
+    pairs = [f"{name}={value}" for name, value in (properties or {}).items()]
+    request = [str(status), os.pathsep.join(classpath), str(len(pairs)), *pairs, *main]
+    return Host(argv, request, keeps_folder=True)
