@@ -1,0 +1,1 @@
+"""The results database: its tables, what goes in, and the questions that it answers."""

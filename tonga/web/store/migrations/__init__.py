@@ -1,0 +1,1 @@
+"""The Alembic migrations. A released one never changes."""
