@@ -52,13 +52,19 @@ def recall(request: Request, last: str | None, has_run: bool) -> tuple[Request, 
     `has_run` without `last` means that a run was stopped before it had listed its tests.
     """
     if not (request.failed or request.resume) or (has_run and not last):
-        return request, None
+        return request._replace(failed=False, resume=False), None
     if not last:
         flag = "--failed" if request.failed else "--resume"
         raise UserError(f"{flag}: there is no earlier run in {request.output}")
     from tonga.results.earlier import read_earlier
 
     earlier = read_earlier(last)
+    if earlier.missing or len(earlier.labels) > 1:
+        cause = earlier.missing[0] if earlier.missing else "it has several labels"
+        raise UserError(
+            f"can't continue the merge in {request.output}, since {cause}:"
+            " continue each part in its own folder, and merge again"
+        )
     recalled = _recalled(request, earlier, _ALWAYS_RECALLED)
     if request.label and request.label != dict(earlier.options).get("label"):
         raise UserError(f"--label {request.label} isn't the last run's label: give -o a new folder")

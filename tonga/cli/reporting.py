@@ -1,13 +1,14 @@
-"""Writes a page from results."""
+"""`tonga report`: results as a page, or in a format for CI."""
 
 import os
+import time
+from collections.abc import Iterable
+from importlib import import_module
 
-from tonga.cli.streams import write
+from tonga.cli.saving import STANDARD_OUTPUT, refuse_inputs, refuse_results, save
 from tonga.model import UserError
 from tonga.results.folder import PAGE
-from tonga.results.page import page_of, transform
-from tonga.results.reading import read_valid
-from tonga.results.text import one_line
+from tonga.results.render import timestamp
 
 
 def write_page(results: str, output: str | None) -> str:
@@ -17,21 +18,51 @@ def write_page(results: str, output: str | None) -> str:
 def write_report(
     results: str, output: str | None, format: str = "html", xslt: str | None = None
 ) -> str:
-    """Returns the page's path for showing, or nothing if it went to standard output."""
+    """Returns the report's path for showing, or nothing if it went to standard output."""
+    is_page = format == "html" and not xslt
+    path = output or (_beside(results) if is_page else STANDARD_OUTPUT)
+    if is_page and path.endswith(".xml"):
+        raise UserError(f"{path}: name the page as in report.html, or give --format junit")
+    if path != STANDARD_OUTPUT:
+        refuse_inputs(path, filter(None, [results, xslt]))
+        refuse_results(path)
+    return save(_page(results, xslt) if format == "html" else _converted(results, format), path)
+
+
+def reserve_junit(path: str) -> None:
+    """Call it before a run's first test.
+
+    A wrong path is refused early, and if the run is killed, CI finds an error in the file and
+    not the last run's passes.
+    """
+    from tonga.results.formats.junit import unfinished
+
+    if path == STANDARD_OUTPUT:
+        raise UserError("--junit needs a file, since the run writes to standard output")
+    refuse_results(path)
+    # A pipe's reader would get two documents.
+    if os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path):
+        save(unfinished(timestamp(time.time())), path)
+
+
+def _beside(results: str) -> str:
+    if os.path.isdir(results):
+        return os.path.join(results, PAGE)
+    return os.path.splitext(results)[0] + ".html"
+
+
+def _page(results: str, xslt: str | None) -> Iterable[bytes]:
+    from tonga.results.page import page_of, transform
+    from tonga.results.reading import read_valid
+
     root = read_valid(results)
-    page = transform(root, xslt) if xslt else page_of(root)
-    if output == "-":
-        write(1, page)
-        return ""
-    beside = os.path.splitext(results)[0] + ".html"
-    path = output or (os.path.join(results, PAGE) if os.path.isdir(results) else beside)
-    if path.endswith(".xml") or (os.path.exists(path) and os.path.samefile(path, results)):
-        raise UserError(f"{path}: give -o a file for the page, such as report.html")
-    try:
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        file = open(path, "wb")  # noqa: SIM115 - a failure to open is the caller's to mend
-    except OSError as problem:
-        raise UserError(f"can't write {path}: {problem.strerror}") from None
-    with file:
-        file.write(page)
-    return one_line(path)
+    return [transform(root, xslt) if xslt else page_of(root)]
+
+
+def _converted(results: str, format: str) -> Iterable[bytes]:
+    from tonga.results.records import Records
+
+    pieces: Iterable[bytes] = import_module(f"tonga.results.formats.{format}").convert(
+        Records(results)
+    )
+    return pieces

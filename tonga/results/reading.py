@@ -72,6 +72,11 @@ def parse_valid(data: bytes, name: str) -> Element:
         return _validated(_parse(io.BytesIO(data), name), name)
 
 
+def parse_own(text: bytes) -> Element:
+    """An element that was serialized from a checked file."""
+    return etree.fromstring(text, etree.XMLParser(**_SAFELY))
+
+
 def _parse(file: IO[bytes], name: str) -> Element:
     parser = etree.XMLParser(**_SAFELY)
     while block := file.read(2**20):

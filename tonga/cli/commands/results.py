@@ -2,24 +2,84 @@
 
 import click
 
+from tonga.cli.request import DEFAULT_FOLDER
 from tonga.cli.streams import say, write
+
+_FORMATS = ("html", "junit", "tap", "markdown", "github")
 
 
 @click.command()
-@click.argument("results")
+@click.argument("results", default=DEFAULT_FOLDER)
 @click.option(
     "-o",
     "--output",
     metavar="FILE",
-    help="Where to write the page, or - for standard output.  [default: beside RESULTS]",
+    help="Where to write it, or - for standard output."
+    "  [default: beside RESULTS for the page, else standard output]",
 )
-def report(results: str, output: str | None) -> None:
-    """Write a results file or folder as one standalone page."""
-    from tonga.cli.reporting import write_page
+@click.option(
+    "--format",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="What to write; github is annotations for GitHub Actions.  [default: html]",
+)
+@click.option("--xslt", metavar="MINE.xsl", help="Apply your own XSLT 1.0 stylesheet.")
+def report(results: str, output: str | None, format: str | None, xslt: str | None) -> None:
+    """Write results as one standalone page, or for a CI system.
 
-    written = write_page(results, output)
+    RESULTS is a results file or folder, by default tonga-results.
+
+    \b
+      tonga report tonga-results -o report.html
+      tonga report --format junit -o junit.xml
+      tonga report --format markdown >> "$GITHUB_STEP_SUMMARY"
+    """
+    from tonga.cli.reporting import write_report
+
+    if xslt and format not in (None, "html"):
+        raise click.UsageError("give --format or --xslt, not both")
+    written = write_report(results, output, format or "html", xslt)
     if written:
         say(f"{written}\n")
+
+
+@click.command()
+@click.argument("results", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", metavar="FILE", required=True, help="The file, or - for standard output."
+)
+def merge(results: tuple[str, ...], output: str) -> int:
+    """Join the results of shards and labels.
+
+    Of several results for one test, the worst counts. The status is 1 if the merge is
+    incomplete, as when a shard is missing.
+
+    \b
+      tonga merge shard-1 shard-2 shard-3 -o all.xml
+    """
+    from tonga.cli.merging import merge_results
+
+    return merge_results(results, output)
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("-o", "--output", metavar="FILE", help="Also write the comparison as a page.")
+@click.option("--ignore-labels", is_flag=True, help="Match tests by name alone.")
+@click.option("-v", "--verbose", is_flag=True, help="List every change, however many.")
+def compare(old: str, new: str, output: str | None, ignore_labels: bool, verbose: bool) -> int:
+    """Show what changed between two runs.
+
+    OLD and NEW are results files or folders. The status is 1 if NEW has new failures or is
+    incomplete.
+
+    \b
+      tonga compare baseline.xml tonga-results -o changes.html
+      tonga compare --ignore-labels jdk17 jdk21
+    """
+    from tonga.cli.comparing import compare_results
+
+    return compare_results(old, new, output, ignore_labels, verbose)
 
 
 @click.command()
@@ -31,4 +91,4 @@ def schema() -> None:
         write(1, file.read())
 
 
-COMMANDS = [report, schema]
+COMMANDS = [report, merge, compare, schema]
