@@ -1,18 +1,36 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The page's account of where and how the tests ran. -->
+<!-- The page's account of what was asked for, and of where and how the tests ran. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
 
+  <xsl:template name="environments">
+    <section id="environment">
+      <h2>Selection</h2>
+      <xsl:apply-templates select="selection"/>
+      <h2>Machines</h2>
+      <xsl:apply-templates select="environment"/>
+    </section>
+  </xsl:template>
+
+  <xsl:template match="selection">
+    <dl class="card facts">
+      <dt>command</dt>
+      <dd><code><xsl:value-of select="command-line"/></code></dd>
+      <xsl:for-each select="list | option">
+        <dt><xsl:value-of select="@name"/><xsl:if test="self::list">list</xsl:if></dt>
+        <dd><code><xsl:value-of select="."/></code></dd>
+      </xsl:for-each>
+    </dl>
+  </xsl:template>
+
   <xsl:template match="environment">
-    <section>
-      <xsl:if test="not(@agent)"><xsl:attribute name="id">environment</xsl:attribute></xsl:if>
-      <h2>Environment<xsl:for-each select="@agent"> of agent <xsl:value-of select="."/></xsl:for-each></h2>
-      <dl>
-        <xsl:if test="not(@agent)">
-          <dt>command</dt>
-          <dd><code><xsl:value-of select="../selection/command-line"/></code></dd>
-        </xsl:if>
-        <dt>host</dt>
-        <dd><xsl:value-of select="host/@name"/></dd>
+    <details class="card">
+      <xsl:if test="position() &lt;= 4"><xsl:attribute name="open"/></xsl:if>
+      <summary class="row">
+        <b><xsl:value-of select="host/@name"/></b>
+        <xsl:if test="@agent"><mark>agent <xsl:value-of select="@agent"/></mark></xsl:if>
+        <xsl:if test="@label"><mark><xsl:value-of select="@label"/></mark></xsl:if>
+      </summary>
+      <dl class="facts">
         <dt>system</dt>
         <dd>
           <xsl:value-of select="concat(os/@name, ' ', os/@release)"/>
@@ -20,8 +38,10 @@
         </dd>
         <dt>hardware</dt>
         <dd>
-          <xsl:value-of select="concat(cpu/@count, ' × ', cpu/@model, ' (', cpu/@arch, '), ')"/>
-          <xsl:value-of select="concat(format-number(memory/@bytes div 1073741824, '#,##0.#'), ' GiB')"/>
+          <xsl:value-of select="concat(cpu/@count, ' × ', cpu/@model, ' (', cpu/@arch, ')')"/>
+          <xsl:for-each select="memory/@bytes">
+            <xsl:value-of select="concat(', ', format-number(. div 1073741824, '#,##0.#'), ' GiB')"/>
+          </xsl:for-each>
         </dd>
         <dt>harness</dt>
         <dd>
@@ -30,7 +50,7 @@
         </dd>
         <xsl:apply-templates select="suite"/>
       </dl>
-    </section>
+    </details>
   </xsl:template>
 
   <xsl:template match="suite">
@@ -47,6 +67,15 @@
         <code class="quiet"><xsl:value-of select="@path"/></code>
       </dd>
     </xsl:for-each>
-    <xsl:apply-templates select="variable"/>
+    <xsl:apply-templates select="variable | answer"/>
+  </xsl:template>
+
+  <xsl:template match="answer">
+    <dt><xsl:value-of select="@question"/></dt>
+    <dd>
+      <xsl:call-template name="value"/>
+      <xsl:text> </xsl:text>
+      <mark><xsl:value-of select="@name"/></mark>
+    </dd>
   </xsl:template>
 </xsl:stylesheet>

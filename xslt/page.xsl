@@ -1,70 +1,54 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A results file as one page that needs no script and no network. -->
+<!-- A results file as one page that needs no network. This file has its frame and summary. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
   <xsl:import href="page-style.xsl"/>
+  <xsl:import href="page-layout.xsl"/>
+  <xsl:import href="page-script.xsl"/>
   <xsl:import href="page-test.xsl"/>
+  <xsl:import href="page-lists.xsl"/>
   <xsl:import href="page-environment.xsl"/>
   <xsl:output method="html" encoding="UTF-8" indent="no" doctype-system="about:legacy-compat"/>
 
-  <!-- So many failures start unfolded, and so many other tests are listed unfolded. -->
-  <xsl:variable name="open-failures" select="20"/>
-  <xsl:variable name="open-rows" select="200"/>
+  <!-- True if the caller adds the tests for the script itself, compressed. -->
+  <xsl:param name="packed" select="false()"/>
 
   <xsl:variable name="summary" select="/results/summary"/>
-  <xsl:variable name="failures" select="/results/test[@status='failed' or @status='error']"/>
+  <xsl:variable name="failures" select="/results/test/@status[. = 'failed' or . = 'error']/.."/>
+  <xsl:variable name="exclusions"
+                select="/results/test[@status = 'excluded' or @quarantined = 'true']"/>
 
   <xsl:template match="/results">
     <xsl:variable name="verdict"><xsl:call-template name="verdict"/></xsl:variable>
     <html lang="en">
       <head>
+        <meta http-equiv="Content-Security-Policy">
+          <xsl:attribute name="content">
+            <xsl:text>default-src 'none'; script-src 'unsafe-inline'; </xsl:text>
+            <xsl:text>style-src 'unsafe-inline'; img-src data:; </xsl:text>
+            <xsl:text>base-uri 'none'; form-action 'none'</xsl:text>
+          </xsl:attribute>
+        </meta>
         <meta name="viewport" content="width=device-width, initial-scale=1"/>
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"/>
+        <link rel="icon" href="data:,"/>
+        <xsl:call-template name="script"/>
         <title><xsl:value-of select="$verdict"/> - tonga</title>
         <xsl:call-template name="style"/>
+        <xsl:call-template name="layout"/>
       </head>
       <body>
         <header>
           <h1><xsl:value-of select="$verdict"/></h1>
           <xsl:call-template name="when-and-where"/>
           <xsl:apply-templates select="summary"/>
+          <xsl:call-template name="views"/>
         </header>
         <main>
-          <xsl:if test="$failures">
-            <section id="failures">
-              <h2>Failures</h2>
-              <xsl:for-each select="$failures">
-                <xsl:call-template name="test">
-                  <xsl:with-param name="open" select="position() &lt;= $open-failures"/>
-                </xsl:call-template>
-              </xsl:for-each>
-            </section>
-          </xsl:if>
-          <xsl:apply-templates select="environment"/>
-          <xsl:call-template name="group">
-            <xsl:with-param name="title" select="'Fixtures'"/>
-            <xsl:with-param name="tests" select="fixture"/>
-          </xsl:call-template>
-          <xsl:call-template name="group">
-            <xsl:with-param name="title" select="'Flaky'"/>
-            <xsl:with-param name="tests" select="test[@status='passed' and @flaky='true']"/>
-          </xsl:call-template>
-          <xsl:call-template name="group">
-            <xsl:with-param name="title" select="'Not run'"/>
-            <xsl:with-param name="tests" select="test[@status='not-run']"/>
-          </xsl:call-template>
-          <xsl:call-template name="group">
-            <xsl:with-param name="title" select="'Known failures'"/>
-            <xsl:with-param name="tests" select="test[@status='known-failure']"/>
-          </xsl:call-template>
-          <xsl:call-template name="group">
-            <xsl:with-param name="title" select="'Skipped and excluded'"/>
-            <xsl:with-param name="tests" select="test[@status='skipped' or @status='excluded']"/>
-          </xsl:call-template>
-          <xsl:call-template name="group">
-            <xsl:with-param name="title" select="'Passed'"/>
-            <xsl:with-param name="tests" select="test[@status='passed' and not(@flaky='true')]"/>
-          </xsl:call-template>
+          <xsl:call-template name="failures"/>
+          <xsl:call-template name="fixtures"/>
+          <xsl:call-template name="exclusions"/>
+          <xsl:call-template name="environments"/>
         </main>
+        <xsl:if test="not($packed)"><xsl:call-template name="data"/></xsl:if>
       </body>
     </html>
   </xsl:template>
@@ -72,8 +56,13 @@
   <xsl:template name="verdict">
     <xsl:variable name="total" select="format-number($summary/@total, '#,##0')"/>
     <xsl:choose>
+      <xsl:when test="$failures and $summary/@total = 1">
+        <xsl:if test="$summary/@error = 0">The test failed</xsl:if>
+        <xsl:if test="$summary/@error > 0">The test had an error</xsl:if>
+      </xsl:when>
       <xsl:when test="$failures">
-        <xsl:value-of select="concat(format-number(count($failures), '#,##0'), ' of ', $total, ' tests failed')"/>
+        <xsl:value-of select="format-number(count($failures), '#,##0')"/>
+        <xsl:value-of select="concat(' of ', $total, ' tests failed')"/>
         <xsl:if test="$summary/@error > 0"> or had an error</xsl:if>
       </xsl:when>
       <xsl:when test="$summary/@total = 1 and $summary/@passed = 1">The test passed</xsl:when>
@@ -81,27 +70,45 @@
         <xsl:value-of select="concat('All ', $total, ' tests passed')"/>
       </xsl:when>
       <xsl:otherwise>
-        <xsl:value-of select="concat(format-number($summary/@passed, '#,##0'), ' of ', $total, ' tests passed, and none failed')"/>
+        <xsl:value-of select="format-number($summary/@passed, '#,##0')"/>
+        <xsl:value-of select="concat(' of ', $total, ' tests passed, and none failed')"/>
       </xsl:otherwise>
     </xsl:choose>
-    <xsl:if test="@complete = 'false'">; the run is incomplete</xsl:if>
+    <xsl:if test="@complete = 'false' or @complete = '0'">; the run is incomplete</xsl:if>
   </xsl:template>
 
   <xsl:template name="when-and-where">
+    <xsl:variable name="labels" select="selection/option[@name = 'label']"/>
+    <xsl:variable name="hosts" select="environment/host/@name"/>
+    <xsl:variable name="quarantined" select="count($exclusions[@status = 'failed'
+                                                               or @status = 'error'])"/>
     <p class="quiet">
-      <xsl:for-each select="selection/option[@name='label']"><b><xsl:value-of select="."/></b> · </xsl:for-each>
-      <xsl:value-of select="concat(substring(@started, 1, 10), ' ', substring(@started, 12, 5), ' UTC · ')"/>
-      <xsl:value-of select="concat(format-number(@time, '#,##0.0#'), ' s · ', environment/host/@name, ' · ')"/>
-      <a href="#environment">environment</a>
+      <xsl:for-each select="$labels[not(. = ../preceding-sibling::*/option[@name = 'label'])]">
+        <b><xsl:value-of select="."/></b><xsl:text> · </xsl:text>
+      </xsl:for-each>
+      <xsl:value-of select="concat(substring(@started, 1, 10), ' ', substring(@started, 12, 5))"/>
+      <xsl:if test="contains(@started, 'Z')"> UTC</xsl:if>
+      <xsl:text> · took </xsl:text>
+      <xsl:apply-templates select="@time" mode="duration"/>
+      <xsl:value-of select="concat(' on ', $hosts)"/>
+      <xsl:if test="$hosts != string($hosts)"> and others</xsl:if>
+      <xsl:for-each select="(environment/suite/@revision)[1]">
+        <xsl:text> · revision </xsl:text><code><xsl:value-of select="substring(., 1, 10)"/></code>
+      </xsl:for-each>
+      <xsl:if test="$quarantined">
+        <xsl:value-of select="concat(' · ', $quarantined, ' of the failures in quarantine')"/>
+      </xsl:if>
     </p>
   </xsl:template>
 
   <xsl:template match="summary">
     <xsl:variable name="counts" select="@*[name() != 'total' and . > 0]"/>
     <div class="bar" aria-hidden="true">
-      <xsl:for-each select="$counts"><i class="{name()}" style="flex-grow:{number(.)}"/></xsl:for-each>
+      <xsl:for-each select="$counts">
+        <i class="{name()}" style="flex-grow:{number(.)}"/>
+      </xsl:for-each>
     </div>
-    <ul class="counts">
+    <ul class="counts" id="counts">
       <xsl:for-each select="$counts">
         <li class="{name()}">
           <b><xsl:value-of select="format-number(., '#,##0')"/></b>
@@ -111,21 +118,21 @@
     </ul>
   </xsl:template>
 
-  <xsl:template name="group">
-    <xsl:param name="title"/>
-    <xsl:param name="tests"/>
-    <xsl:variable name="few" select="count($tests) &lt;= $open-rows"/>
-    <xsl:if test="$tests">
-      <details class="group">
-        <xsl:if test="$few"><xsl:attribute name="open"/></xsl:if>
-        <summary><h2><xsl:value-of select="concat($title, ' (', format-number(count($tests), '#,##0'), ')')"/></h2></summary>
-        <xsl:for-each select="$tests">
-          <xsl:choose>
-            <xsl:when test="* and ($few or @status != 'passed' or attempt or leak)"><xsl:call-template name="test"/></xsl:when>
-            <xsl:otherwise><div class="row {@status}"><xsl:call-template name="heading"/></div></xsl:otherwise>
-          </xsl:choose>
-        </xsl:for-each>
-      </details>
-    </xsl:if>
+  <xsl:template name="views">
+    <nav id="views" aria-label="Views">
+      <a href="#tests">Tests</a>
+      <a href="#timeline" class="scripted-only">Timeline</a>
+      <xsl:if test="fixture">
+        <a href="#fixtures">
+          <xsl:text>Fixtures</xsl:text>
+          <xsl:variable name="broken" select="fixture[@status = 'failed' or @status = 'error']"/>
+          <xsl:if test="$broken">
+            <small class="failed tally"><xsl:value-of select="count($broken)"/></small>
+          </xsl:if>
+        </a>
+      </xsl:if>
+      <xsl:if test="$exclusions"><a href="#exclusions">Exclusions</a></xsl:if>
+      <a href="#environment">Environment</a>
+    </nav>
   </xsl:template>
 </xsl:stylesheet>

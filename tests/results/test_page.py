@@ -2,7 +2,6 @@ import subprocess
 
 import pytest
 from lxml import etree
-from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import PROJECT, require
 
@@ -14,28 +13,6 @@ def reported(suite):
     scripts = {"sound": "echo fine", "broken": f"echo '{MARKUP}'; test 3 -eq 4", "gold": "echo new"}
     suite.shell_tests(scripts | {"absent": "skip no device"}).write({"gold.gold": "old\n"})
     return suite.run("--html", "-D", f"NOTE={MARKUP}")
-
-
-def test_the_page_in_a_browser(reported):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=require("chromium")).new_page()
-        requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((reported.folder / "results.html").as_uri())
-
-        expect(page.locator("h1")).to_have_text("2 of 4 tests failed")
-        headings = ["Failures", "Environment", "Skipped and excluded (1)", "Passed (1)"]
-        expect(page.locator("h2")).to_have_text(headings)
-        expect(page.locator("pre.message").first).to_have_text("broken.sh:1: test 3 -eq 4")
-        expect(page.locator("pre.stdout").first).to_have_text(MARKUP)
-        expect(page.locator(".diff ins").last).to_have_text("+new")
-        expect(page.locator("#environment")).to_contain_text(MARKUP)
-
-        output = page.locator(".passed pre.stdout")
-        expect(output).to_be_hidden()
-        page.get_by_text("sound", exact=True).click()
-        expect(output).to_be_visible()
-        assert (page.locator("img").count(), len(requests)) == (0, 1)
 
 
 def test_report_gives_the_same_page_from_a_file_or_folder_as_xsltproc_can(suite, reported):

@@ -1,7 +1,9 @@
 """Turns results into one standalone page, or into whatever a user's stylesheet makes."""
 
+import hashlib
 import os
 import re
+from base64 import b64encode
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,16 +11,30 @@ from lxml import etree
 
 from tonga.data import data_path
 from tonga.model import UserError
-from tonga.results.reading import Element, read_results
+from tonga.results.packing import packed
+from tonga.results.reading import Element
 
 _SANDBOX = etree.XSLTAccessControl(  # type: ignore[call-arg]
     read_network=False, write_network=False, write_file=False, create_dir=False
 )
 _REMOTE = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+_PAGE_BYTES = 4_900_000
+_BYTES_PER_TEST = 160
 
 
 def page_of(root: Element) -> bytes:
-    return transform(root, data_path("xslt", "page.xsl"))
+    """What page.xsl writes, with two things that XSLT can't do: compression, and a hash."""
+    page = _pin_script(bytes(_apply(root, data_path("xslt", "page.xsl"), packed="true()")))
+    room = max(_PAGE_BYTES, _BYTES_PER_TEST * len(root)) - len(page)
+    body, end, rest = page.rpartition(b"</body>")
+    return b"".join([body, packed(root, room), end, rest])
+
+
+def _pin_script(page: bytes) -> bytes:
+    """Narrows the page's policy from any inline script to its own."""
+    script = page.partition(b"<script>")[2].partition(b"</script>")[0]
+    digest = b64encode(hashlib.sha256(script).digest())
+    return page.replace(b"script-src 'unsafe-inline'", b"script-src 'sha256-%s'" % digest, 1)
 
 
 def transform(root: Element, stylesheet: str) -> bytes:
@@ -51,7 +67,7 @@ def _compile(stylesheet: str) -> Any:
     etree.clear_error_log()
     try:
         with open(stylesheet, "rb") as file:
-            return etree.XSLT(etree.parse(file, parser), access_control=_SANDBOX)
+            compiled: Any = etree.XSLT(etree.parse(file, parser), access_control=_SANDBOX)
     except OSError as problem:
         raise UserError(f"{stylesheet}: {problem.strerror or problem}") from None
     except etree.XMLSyntaxError as problem:
@@ -59,13 +75,18 @@ def _compile(stylesheet: str) -> Any:
         raise UserError(f"{place}: not well-formed XML: {problem.msg}") from None
     except etree.XSLTParseError as problem:
         raise _broken(stylesheet, problem.error_log, problem) from None
+    if compiled.error_log:
+        # libxslt would go on, and silently leave out each instruction that it doesn't know.
+        raise _broken(stylesheet, compiled.error_log, "not XSLT 1.0")
+    return compiled
 
 
-def _broken(stylesheet: str, log: Any, problem: Exception) -> UserError:
-    """libxslt logs a fault as several entries: one has its place, and the others its cause."""
+def _broken(stylesheet: str, log: Any, problem: object) -> UserError:
+    """libxslt logs a fault as one entry with its place, and then others with its cause."""
     places = [_place(stylesheet, entry.filename, entry.line) for entry in log if entry.line > 0]
-    causes = dict.fromkeys(entry.message.strip() for entry in log if entry.line <= 0)
-    cause = "; ".join(list(causes)[:3]) or str(problem)
+    causes = [e.message for e in log if e.line <= 0 or e.domain_name == "PARSER"]
+    lines = [cause.partition("\n")[0].rstrip(".") for cause in causes if cause != "unknown error"]
+    cause = "; ".join(list(dict.fromkeys(lines))[:2]) or problem
     return UserError(f"{places[0] if places else stylesheet}: {cause}")
 
 
@@ -73,16 +94,3 @@ def _place(stylesheet: str, url: str | None, line: int | None) -> str:
     path = unquote(url or stylesheet)
     own = os.path.abspath(stylesheet) in (url, os.path.abspath(path)) or path.startswith("<")
     return f"{stylesheet if own else path}:{line}"
-
-
-def render_page(results_path: str) -> bytes:
-    results = read_results(results_path)
-    _validate(results, results_path)
-    return page_of(results)
-
-
-def _validate(results: Element, path: str) -> None:
-    schema = etree.XMLSchema(file=data_path("xslt", "results.xsd"))
-    if not schema.validate(results):
-        error = schema.error_log[0]  # type: ignore[index]
-        raise UserError(f"{path}:{error.line}: not a valid results file: {error.message}")

@@ -1,0 +1,121 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The lists that read without a script. Each has a limit, so that no run makes the page huge. -->
+<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+
+  <!-- So many failures of each cause start unfolded; so many have details; so many are named. -->
+  <xsl:variable name="most-open" select="3"/>
+  <xsl:variable name="most-whole" select="25"/>
+  <xsl:variable name="most-rows" select="500"/>
+
+  <xsl:template name="failures">
+    <section id="failures">
+      <xsl:call-template name="causes">
+        <xsl:with-param name="left" select="$failures"/>
+      </xsl:call-template>
+      <p class="quiet">With JavaScript, this page has every test, filters and a timeline.</p>
+    </section>
+  </xsl:template>
+
+  <!-- The first failure's cause, and then the causes of those left. There are few causes. -->
+  <xsl:template name="causes">
+    <xsl:param name="left"/>
+    <xsl:param name="depth" select="1"/>
+    <xsl:if test="$left">
+      <xsl:variable name="reason" select="string($left[1]/@reason)"/>
+      <xsl:variable name="last" select="$depth = 30"/>
+      <xsl:variable name="tests" select="$left[$last or string(@reason) = $reason]"/>
+      <h2>
+        <xsl:choose>
+          <xsl:when test="$last or not($reason)">Other failures</xsl:when>
+          <xsl:otherwise>Cause: <xsl:value-of select="$reason"/></xsl:otherwise>
+        </xsl:choose>
+        <small><xsl:value-of select="format-number(count($tests), '#,##0')"/></small>
+      </h2>
+      <xsl:call-template name="list">
+        <xsl:with-param name="items" select="$tests"/>
+      </xsl:call-template>
+      <xsl:call-template name="causes">
+        <xsl:with-param name="left" select="$left[not($last) and string(@reason) != $reason]"/>
+        <xsl:with-param name="depth" select="$depth + 1"/>
+      </xsl:call-template>
+    </xsl:if>
+  </xsl:template>
+
+  <xsl:template name="fixtures">
+    <xsl:if test="fixture">
+      <section id="fixtures">
+        <h2>Fixtures<small><xsl:value-of select="count(fixture)"/></small></h2>
+        <xsl:call-template name="list">
+          <xsl:with-param name="items" select="fixture[@status != 'passed']"/>
+        </xsl:call-template>
+        <xsl:call-template name="list">
+          <xsl:with-param name="items" select="fixture[@status = 'passed']"/>
+        </xsl:call-template>
+      </section>
+    </xsl:if>
+  </xsl:template>
+
+  <xsl:template name="list">
+    <xsl:param name="items"/>
+    <xsl:if test="$items">
+      <div class="card">
+        <xsl:for-each select="$items[position() &lt;= $most-rows]">
+          <xsl:choose>
+            <xsl:when test="position() &lt;= $most-whole">
+              <xsl:call-template name="test">
+                <xsl:with-param name="open"
+                                select="position() &lt;= $most-open and @status != 'passed'"/>
+              </xsl:call-template>
+            </xsl:when>
+            <xsl:otherwise>
+              <div class="row {@status}"><xsl:call-template name="heading"/></div>
+            </xsl:otherwise>
+          </xsl:choose>
+        </xsl:for-each>
+        <xsl:call-template name="more">
+          <xsl:with-param name="items" select="$items"/>
+        </xsl:call-template>
+      </div>
+    </xsl:if>
+  </xsl:template>
+
+  <xsl:template name="more">
+    <xsl:param name="items"/>
+    <xsl:if test="count($items) > $most-rows">
+      <div class="row quiet">
+        <xsl:value-of select="concat('and ', format-number(count($items) - $most-rows, '#,##0'))"/>
+        <xsl:text> more</xsl:text>
+      </div>
+    </xsl:if>
+  </xsl:template>
+
+  <xsl:template name="exclusions">
+    <xsl:if test="$exclusions">
+      <section id="exclusions">
+        <h2>Excluded or in quarantine<small><xsl:value-of select="count($exclusions)"/></small></h2>
+        <div class="card">
+          <table>
+            <tr><th>Test</th><th>Bug</th><th>Reason</th></tr>
+            <xsl:apply-templates select="$exclusions[position() &lt;= $most-rows]" mode="excluded"/>
+          </table>
+          <xsl:call-template name="more">
+            <xsl:with-param name="items" select="$exclusions"/>
+          </xsl:call-template>
+        </div>
+      </section>
+    </xsl:if>
+  </xsl:template>
+
+  <xsl:template match="test" mode="excluded">
+    <tr class="{@status}">
+      <td>
+        <xsl:call-template name="sign"/>
+        <xsl:value-of select="concat(' ', @name, ' ')"/>
+        <xsl:for-each select="@label"><mark><xsl:value-of select="."/></mark></xsl:for-each>
+        <xsl:if test="@quarantined = 'true'"><mark>quarantine</mark></xsl:if>
+      </td>
+      <td><xsl:value-of select="@bug"/></td>
+      <td><xsl:value-of select="@quarantine-reason | message[../@status = 'excluded']"/></td>
+    </tr>
+  </xsl:template>
+</xsl:stylesheet>
