@@ -15,6 +15,10 @@ from lxml import etree
 PROJECT = Path(__file__).resolve().parent.parent
 PROGRAMS = Path(sys.executable).parent
 SCHEMA = etree.XMLSchema(file=str(PROJECT / "xslt" / "results.xsd"))
+_NOT_INHERITED = (
+    *("CI", "GITHUB_ACTIONS", "GITHUB_WORKSPACE"),
+    *("NO_COLOR", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE"),
+)
 
 
 def require(program):
@@ -60,11 +64,7 @@ class Suite:
     def __init__(self, root):
         self.root = root
         root.mkdir(parents=True)
-        self.env = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in ("CI", "NO_COLOR", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE")
-        }
+        self.env = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
         self.env["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
         self.env["XDG_CACHE_HOME"] = str(root.parent / "cache")
         # Every process of this suite's runs inherits the mark, so strays can be found by it.

@@ -1,5 +1,6 @@
 """From a request to the tests that it selects."""
 
+import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from tonga.cli.request import Request
@@ -28,6 +29,8 @@ class Choice(NamedTuple):
     excluded: dict[str, Problem]
     quarantined: dict[str, Problem]
     fixtures: dict[str, tuple["Fixture", ...]]
+    split: str
+    """For a shard, a checksum of what was divided. Only shards that agree make a whole."""
 
 
 def read_timings(request: Request) -> dict[str, float]:
@@ -53,12 +56,16 @@ def choose(
     quarantined = _problems(request.quarantine, catalogue)
     _show(catalogue.warnings)
     entries = select(catalogue, request.keywords, request.test, list(EXTENSIONS))
+    split = ""
     if request.shard:
         number, count = map(int, request.shard.split("/"))
-        entries = shard(entries, number, count, _by_own_name(entries, times))
+        times = _by_own_name(entries, times)
+        divided = sorted((entry.name, times.get(entry.name)) for entry in entries)
+        split = f"{zlib.crc32(ascii(divided).encode()):08x}"
+        entries = shard(entries, number, count, times)
     if earlier:
         entries = _unsettled(entries, request, earlier)
-    return Choice(lists, catalogue, entries, excluded, quarantined, fixtures)
+    return Choice(lists, catalogue, entries, excluded, quarantined, fixtures, split)
 
 
 def _fixtures(catalogue: Catalogue) -> dict[str, tuple["Fixture", ...]]:

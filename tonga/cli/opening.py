@@ -24,7 +24,7 @@ def open_journal(
     selection = head.selection(
         command_line(request, mask),
         map(os.path.abspath, choice.lists),
-        recorded_options(request, mask),
+        recorded_options(request, mask, choice.split),
     )
     started = render.timestamp(time.time())
     journal = Journal(folder.file(JOURNAL), os.urandom(16).hex(), started, selection)

@@ -30,7 +30,9 @@ _ONLY_RECORDED = ("keywords", "test", "exclude", "shard", "timings", "failed", "
 _PATHS = ("exclude", "quarantine", "timings")
 
 
-def recorded_options(request: Request, mask: Mask) -> Iterator[tuple[str, str]]:
+def recorded_options(request: Request, mask: Mask, split: str) -> Iterator[tuple[str, str]]:
+    if split:
+        yield "split", split
     for name in (*_ONLY_RECORDED, *_ALWAYS_RECALLED, *_RESUMED):
         given = getattr(request, name)
         for value in given if isinstance(given, tuple) else [given]:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tonga.results.reading import Element
 
 _SHARD = re.compile(r"([0-9]{1,9})/([0-9]{1,9})")
-_DECIDING_OPTIONS = ("keywords", "test", "split")
 _SHARDS_NAMED = 10
 
 
@@ -18,7 +17,7 @@ class _Split(NamedTuple):
 
     label: str
     parts: int
-    options: frozenset[tuple[str, str]]
+    checksum: str
 
 
 def is_shard(selection: Element) -> bool:
@@ -26,14 +25,12 @@ def is_shard(selection: Element) -> bool:
 
 
 def _shard_of(selection: Element) -> tuple[_Split, int] | None:
-    options = [(each.get("name", ""), each.text or "") for each in selection.iterfind("option")]
-    named = dict(options)
+    named = {each.get("name", ""): each.text or "" for each in selection.iterfind("option")}
     match = _SHARD.fullmatch(named.get("shard", ""))
     # A run that continues another has all of that run's tests, whichever it ran again.
     if not match or "failed" in named or "resume" in named:
         return None
-    deciding = frozenset(option for option in options if option[0] in _DECIDING_OPTIONS)
-    return _Split(named.get("label", ""), int(match[2]), deciding), int(match[1])
+    return _Split(named.get("label", ""), int(match[2]), named.get("split", "")), int(match[1])
 
 
 def missing_shards(selections: Iterable[Element]) -> list[str]:
