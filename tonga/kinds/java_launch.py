@@ -18,9 +18,9 @@ _HOST_OPTIONS = ["-Dsun.misc.unsafe.memory.access=allow", "-XX:-UsePerfData"]
 """A JVM that is killed between tests would leave its counters' file behind."""
 
 
-def shims(test: Test, tools: Tools) -> str:
+def shims(test: Test, tools: Tools, names: tuple[str, ...] = _SHIMS) -> str:
     """The folder of the classes that stand in front of a test's main."""
-    sources = [f"{jdk.SHIMS}/{name}.java" for name in _SHIMS]
+    sources = [f"{jdk.SHIMS}/{name}.java" for name in names]
     step = Compile(jdk.find_javac(test.variables), _SHIM_OPTIONS, sources, [], [], cached=True)
     compiled = tools.compile_once(step)
     if compiled.status != 0:

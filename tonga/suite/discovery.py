@@ -8,7 +8,7 @@ from tonga.model import Entry
 from tonga.suite.globs import matching_tests
 from tonga.suite.layout import find_root, is_test_folder
 
-INFERRED_TYPES = {".sh": "shell", ".py": "python", ".java": "execute_positive"}
+INFERRED_TYPES = {".sh": "shell", ".py": "python", ".java": "execute_positive", ".conan": "conan"}
 _NOT_PYTHON_TESTS = ("__init__.py", "__main__.py", "conftest.py", "setup.py")
 
 
@@ -36,7 +36,7 @@ def discover(paths: list[str], root: str = "") -> Iterator[Entry]:
             found = [(os.path.basename(path), inferred_type(path) or "command")]
         for relative, kind in found:
             source = _as_folder_test(os.path.relpath(f"{folder}/{relative}", base), base)
-            name = re.sub(r"\.(sh|py|java)$", "", source)
+            name = re.sub(r"\.(sh|py|java|conan)$", "", source)
             if names.setdefault(name, source) != source:
                 name = f"{name}#{kind}"
             yield Entry(name, kind, source, (), "", base, path, 0)

@@ -6,15 +6,15 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
+from tonga.durations import parse_duration
 from tonga.suite.words import LineError, literal_assignments, split_words
 
-_SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
 NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
 _LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
 _CHECKED = NAMES + _LINE_ONLY
 _OF_TYPES = (
     *("COMMAND", "TEST_ARGS", "PYTHON", "EXECUTE_CLASS", "CLASSPATH", "SOURCEPATH"),
-    *("JAVA_HOME", "VM_OPTS", "JAVA_OPTS", "JAVAC_OPTS"),
+    *("JAVA_HOME", "VM_OPTS", "JAVA_OPTS", "JAVAC_OPTS", "TICK_TIMEOUT"),
 )
 _USUAL_MISTAKES = {"RETRY": "RETRIES", "RETRYS": "RETRIES", "JVM_OPTS": "VM_OPTS"}
 _BEFORE_EQUALS = re.compile(r" ([A-Za-z_]++)=")
@@ -54,10 +54,10 @@ def _parse(*values: str | None) -> Settings:
 
 
 def _duration(text: str) -> float:
-    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+) ?(ms|[smh]?)", text.strip().lower())
-    if not match or not float(match[1]):
-        raise LineError(f"TIMEOUT={text}: give a time above zero, such as 30, 90s, 5m or 2h")
-    return float(match[1]) * _SECONDS[match[2]]
+    try:
+        return parse_duration("TIMEOUT", text)
+    except ValueError as problem:
+        raise LineError(str(problem)) from None
 
 
 def _is(name: str, value: str | None, chosen: str, default: str) -> bool:

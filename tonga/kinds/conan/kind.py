@@ -1,0 +1,108 @@
+"""Compiles a script with its component, runs it, and sums up what the clock found."""
+
+import os
+import re
+
+from tonga.durations import parse_duration
+from tonga.jvm import files, jdk
+from tonga.kinds import java_endings, java_launch, java_messages, java_settings, java_sources
+from tonga.kinds.base import Exit, Kind, Test, Tools
+from tonga.kinds.conan import driver
+from tonga.kinds.conan.parser import parse
+from tonga.kinds.conan.reader import read_text
+from tonga.kinds.conan.script import Script, ScriptError
+from tonga.model import ERROR, FAILED, PASSED, Compile, Compiled, Decided, Program, Step, Verdict
+
+_SHIMS = (
+    *("ConanCall", "ConanClock", "ConanError", "ConanRunner", "ConanSequence", "ConanThread"),
+    *("CaseMain", "CaseReport", "Traces"),
+)
+_ERRORS = ("value", "exception", "liveness")
+"""In the order of the shim's counts."""
+_TICK_TIMEOUT = "10"
+
+
+class Conan(Kind):
+    extension = ".conan"
+    uses_java = True
+
+    def prepare(self, test: Test, tools: Tools) -> Step:
+        script, patience = _read(test), _tick_timeout(test) * tools.timeout_factor
+        java = jdk.find_java(test.variables)
+        options, extra_path = java_settings.jvm_options(test)
+        classpath = [_build(test, tools, script), *java_settings.search_path(test, "CLASSPATH")]
+        classpath += [*extra_path, java_launch.shims(test, tools, _SHIMS)]
+        plan = _keep(test, "plan", driver.plan(script, java_sources.shown(test, test.path)))
+        _keep(test, "coverage", _coverage(script))
+        start = [java, "-ea", *options, "-cp", os.pathsep.join(classpath)]
+        main = ["tonga.CaseMain", "tonga.ConanRunner", test.subtests_path]
+        generated = f"{script.package}.{driver.CLASS}".lstrip(".")
+        arguments = [generated, plan, f"{test.private}/counts", str(patience)]
+        return Program([*start, *main, *arguments, *test.words("TEST_ARGS")])
+
+    def judge(self, test: Test, ending: Exit) -> Verdict:
+        verdict = java_endings.judge_positive(test, ending)
+        if not os.path.exists(f"{test.private}/counts"):
+            early = Verdict(ERROR, "incomplete", "the JVM ended before the script did")
+            return early if verdict.reason in ("", "exit") else verdict
+        coverage = files.read(f"{test.private}/coverage").decode()
+        counts = list(map(int, re.findall(rb"\d+", files.read(f"{test.private}/counts"))))
+        if not any(counts):
+            return verdict._replace(message=coverage) if verdict.status == PASSED else verdict
+        pairs = list(zip(counts, _ERRORS, strict=True))
+        summary = ", ".join(f"{n} {kind} error{'s' * (n != 1)}" for n, kind in pairs)
+        reason = next(kind for count, kind in pairs if count)
+        return Verdict(FAILED, reason, "; ".join(filter(None, (summary, coverage))))
+
+
+def _read(test: Test) -> Script:
+    name = java_sources.shown(test, test.path)
+    try:
+        return parse(read_text(test.path))
+    except ScriptError as fault:
+        raise Decided(ERROR, "syntax", f"{name}:{fault.line}: {fault.problem}") from None
+    except OSError as problem:
+        raise Decided(ERROR, "start", f"can't read {name}: {problem.strerror}") from None
+
+
+def _tick_timeout(test: Test) -> float:
+    try:
+        return parse_duration("TICK_TIMEOUT", test.variables.get("TICK_TIMEOUT", _TICK_TIMEOUT))
+    except ValueError as problem:
+        raise Decided(ERROR, "config", str(problem)) from None
+
+
+def _keep(test: Test, name: str, text: str) -> str:
+    path = f"{test.private}/{name}"
+    files.replace(path, text.encode(errors="replace"))
+    return path
+
+
+def _coverage(script: Script) -> str:
+    uncovered = script.uncovered()
+    return f"no sequence covers {', '.join(uncovered)}" if uncovered else ""
+
+
+def _build(test: Test, tools: Tools, script: Script) -> str:
+    """The folder of the classes. The generated source is named so that javac's output is plain."""
+    source = _keep(test, f"source/{os.path.basename(test.path)}.java", driver.source(script))
+    options, classpath, sourcepath = java_settings.javac_options(test)
+    package_root = test.directory.removesuffix("/" + script.package.replace(".", "/"))
+    step = Compile(
+        jdk.find_javac(test.variables),
+        options,
+        [source, *java_sources.own_sources(test)],
+        java_settings.search_path(test, "CLASSPATH") + classpath,
+        [package_root, *java_settings.search_path(test, "SOURCEPATH"), *sourcepath],
+        cached=True,
+    )
+    compiled = tools.compile(step)
+    if compiled.status != 0:
+        raise _rejection(test, source, compiled)
+    return compiled.classes
+
+
+def _rejection(test: Test, source: str, compiled: Compiled) -> Decided:
+    status, reason, message = java_messages.judge_unwanted_rejection(test, compiled)
+    generated, script = (java_sources.shown(test, path) for path in (source, test.path))
+    return Decided(status, reason, message.replace(generated, script))
