@@ -47,7 +47,7 @@ def test_shards_add_up_and_a_missing_one_shows_everywhere(six):
 
 
 def test_shards_of_different_splits_are_not_a_whole(six):
-    six.write({"times.xml": results([result("t4", time=90, started="2027-01-02T10:00:00Z")])})
+    six.write({"times.xml": results([result("t4", time=90)])})
     six.run("--shard", "1/2", "-o", "s1", "--timings", "times.xml")
     six.run("--shard", "2/2", "-o", "s2")
     done, _ = merge(six, "s1", "s2")

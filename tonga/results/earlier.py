@@ -43,8 +43,8 @@ def read_earlier(path: str) -> Earlier:
         earlier.labels.add(element.get("label", ""))
         try:
             earlier.statuses[name] = known[element.get("status", "")]
-            if element.get("started"):
-                earlier.times[name] = float(element.get("time", ""))
+            if (seconds := float(element.get("time", 0))) or element.get("started"):
+                earlier.times[name] = seconds
         except (KeyError, ValueError):
             raise UserError(
                 f"{path}:{element.sourceline}: a test has a bad status or time"

@@ -5,14 +5,14 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from lxml import etree
 
 from tonga.model import UserError
 from tonga.results.folder import JOURNAL, RESULTS
 from tonga.results.journal import compose
-from tonga.results.validity import Validator, check_kind
+from tonga.results.validity import BATCH, Validator, check_kind
 
 Element = etree._Element
 _SAFELY: dict[str, Any] = {
@@ -109,33 +109,42 @@ class ValidStream:
 
     def tests(self) -> Iterator[Element]:
         validator = Validator(file_of(self._path))
-        for element in _children(self._path, ("test",)):
-            if element.getparent() is None:
-                self.rest = element
-            validator.check_schema(element)
-            if element.tag == "test":
-                validator.count(element)
-                yield element
+        for batch in _batches(self._path, ("test",)):
+            validator.check_schema(batch)
+            if batch.tag == "results":
+                self.rest = batch
+            for test in batch.iterchildren("test"):
+                validator.count(test)
+                yield test
         validator.check_counts(self.rest)
 
 
 def stream_results(path: str) -> Iterator[Element]:
     """The root's children, unchecked, and last the emptied root."""
-    return _children(path, ("environment", "selection", "missing", "fixture", "test"))
+    for batch in _batches(path, ("environment", "selection", "missing", "fixture", "test")):
+        yield from [batch] if batch.tag == "results" else batch
 
 
-def _children(path: str, tags: tuple[str, ...]) -> Iterator[Element]:
-    """The root's children with these tags, each freed after its turn, and last the root."""
+def _batches(path: str, tags: tuple[str, ...]) -> Iterator[Element]:
+    """The root's children with these tags, taken from it a few at a time, and last the root."""
     with _opened(path) as file:
-        parser = etree.iterparse(file, tag=tags, **_SAFELY)
+        parser = etree.XMLPullParser(["start"], tag="results", **_SAFELY)
         root = None
-        for _, element in parser:
-            if root is None:
-                root = element.getroottree().getroot()
+        while block := file.read(2**16):
+            parser.feed(block)
+            for _, element in parser.read_events():
+                root = cast(Element, element).getroottree().getroot()
                 check_kind(root, file_of(path))
-            if element.getparent() is root:
-                yield element
-                element.clear(keep_tail=True)
-                root.remove(element)
-        check_kind(parser.root, file_of(path))
-        yield parser.root
+            if root is not None:
+                # The last child stays even if it has ended: the parser adds to the text after it.
+                yield _taken(root, tags, next(reversed(root), None))
+        root = parser.close()
+        check_kind(root, file_of(path))
+        yield _taken(root, tags, None)
+        yield root
+
+
+def _taken(root: Element, tags: tuple[str, ...], spared: Element | None) -> Element:
+    batch = root.makeelement(BATCH)
+    batch.extend([child for child in root.iterchildren(*tags) if child is not spared])
+    return batch

@@ -9,7 +9,13 @@ from tonga.data import data_path
 from tonga.model import NOT_RUN, STATUSES, UserError
 from tonga.results.journal import FORMAT_VERSION
 
-_XS = "{http://www.w3.org/2001/XMLSchema}"
+BATCH = "batch"
+"""An element that holds some tests, so that they can be checked without the rest of their file."""
+_BATCH_SCHEMA = f"""<xs:element xmlns:xs="http://www.w3.org/2001/XMLSchema" name="{BATCH}">
+  <xs:complexType><xs:sequence>
+    <xs:element name="test" type="test" minOccurs="0" maxOccurs="unbounded"/>
+  </xs:sequence></xs:complexType>
+</xs:element>"""
 _LONGEST_CAUSE = 400
 
 
@@ -33,8 +39,7 @@ class Validator:
         self._counts = dict.fromkeys(STATUSES, 0)
         self._names: dict[str, set[str]] = defaultdict(set)
         schema = etree.parse(data_path("xslt", "results.xsd")).getroot()
-        # So that a test can be checked without the rest of its file.
-        etree.SubElement(schema, f"{_XS}element", name="test", type="test")
+        schema.append(etree.fromstring(_BATCH_SCHEMA))
         self._schema = etree.XMLSchema(schema)
 
     def check_schema(self, element: etree._Element) -> None:
