@@ -25,6 +25,7 @@ _RESUMED: dict[str, Any] = {
     "max_output": int,
     "update_gold": bool,
     "real_tools": bool,
+    "same_vm": bool,
 }
 _ONLY_RECORDED = ("keywords", "test", "exclude", "shard", "timings", "failed", "resume")
 _PATHS = ("exclude", "quarantine", "timings")
@@ -125,4 +126,6 @@ def rerun_command(request: Request, mask: Mask) -> str:
         words += ["--timeout-factor", f"{request.timeout_factor:g}"]
     if request.real_tools:
         words.append("--real-tools")
+    if request.same_vm:
+        words.append("--same-vm")
     return " ".join([*words, "-t"])

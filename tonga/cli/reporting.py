@@ -1,18 +1,12 @@
 """`tonga report`: results as a page, or in a format for CI."""
 
 import os
-import time
 from collections.abc import Iterable
 from importlib import import_module
 
 from tonga.cli.saving import STANDARD_OUTPUT, refuse_inputs, refuse_results, save
 from tonga.model import UserError
 from tonga.results.folder import PAGE
-from tonga.results.render import timestamp
-
-
-def write_page(results: str, output: str | None) -> str:
-    return write_report(results, output)
 
 
 def write_report(
@@ -27,22 +21,6 @@ def write_report(
         refuse_inputs(path, filter(None, [results, xslt]))
         refuse_results(path)
     return save(_page(results, xslt) if format == "html" else _converted(results, format), path)
-
-
-def reserve_junit(path: str) -> None:
-    """Call it before a run's first test.
-
-    A wrong path is refused early, and if the run is killed, CI finds an error in the file and
-    not the last run's passes.
-    """
-    from tonga.results.formats.junit import unfinished
-
-    if path == STANDARD_OUTPUT:
-        raise UserError("--junit needs a file, since the run writes to standard output")
-    refuse_results(path)
-    # A pipe's reader would get two documents.
-    if os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path):
-        save(unfinished(timestamp(time.time())), path)
 
 
 def _beside(results: str) -> str:

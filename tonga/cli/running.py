@@ -4,12 +4,13 @@ import os
 from contextlib import ExitStack, closing, suppress
 from time import monotonic
 
-from tonga.cli import status
+from tonga.cli import ci, status
 from tonga.cli.choosing import Choice, choose, read_timings
 from tonga.cli.display import Display
 from tonga.cli.progress import LiveProgress, Progress
 from tonga.cli.recalling import recall, rerun_command
 from tonga.cli.recorder import Recorder, Renderer, Trace
+from tonga.cli.reporting import write_report
 from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
 from tonga.cli.streams import is_live, say, uses_colour
 from tonga.masking import Mask
@@ -95,6 +96,16 @@ class _Run:
             return status.STOPPED_BY_SIGNAL + self._interrupts.received[0]
         return status.ALL_WELL if summary.all_well else status.TESTS_FAILED
 
+    def _choose(self) -> Choice:
+        junit = self._request.junit
+        if junit is not None and not self._earlier:
+            ci.reserve_junit(junit)
+        choice = choose(self._request, self._services, self._earlier, self._shard_times)
+        # Only now, since if --failed finds nothing to run, the last run's report still holds.
+        if junit is not None and self._earlier:
+            ci.reserve_junit(junit)
+        return choice
+
     def _plan(self, choice: Choice) -> Plan:
         policy = policy_of(self._request)
         entries = [entry for entry in choice.entries if entry.name not in choice.excluded]
@@ -117,7 +128,7 @@ class _Run:
             self._folder.set_aside()
         with ExitStack() as stack:
             try:
-                choice = choose(self._request, self._services, self._earlier, self._shard_times)
+                choice = self._choose()
                 self._trace.add(
                     f"selected {len(choice.entries)} tests from {', '.join(choice.lists)}"
                 )
@@ -133,6 +144,8 @@ class _Run:
             except UserError:
                 self._folder.give_up()
                 raise
+            if ci.in_github_actions():
+                stack.enter_context(ci.workflow_commands_paused())
             order, progress = self._use_history(plan)
             stack.callback(progress.clear)
             recorder = self._open_records(choice, plan, mask, progress)
@@ -188,10 +201,14 @@ class _Run:
     def _conclude(self, summary: Summary) -> None:
         output = os.path.normpath(self._request.output)
         lines = [f"results: {one_line(os.path.join(output, RESULTS))}\n"]
+        if ci.in_github_actions() and (
+            not summary.all_well or summary.flaky or summary.quarantined
+        ):
+            write_report(output, None, "github")
+        if self._request.junit:
+            lines.append(f"junit: {write_report(output, self._request.junit, 'junit')}\n")
         if self._request.html:
-            from tonga.cli.reporting import write_page
-
-            lines.append(f"page: {write_page(output, os.path.join(output, PAGE))}\n")
+            lines.append(f"page: {write_report(output, os.path.join(output, PAGE))}\n")
         if summary.counts[NOT_RUN]:
             received = self._interrupts.received
             cause = f"stopped by {signal_name(received[0])}" if received else "not all tests ran"

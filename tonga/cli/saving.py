@@ -42,12 +42,13 @@ def refuse_results(path: str) -> None:
     """A report can be made again, but the results that it would replace can't."""
     folder, name = os.path.split(os.path.realpath(path))
     reserved = name in (RESULTS, JOURNAL) and os.path.exists(os.path.join(folder, RESULTS_MARKER))
-    if reserved or _holds_results(path):
+    if reserved or b'<results version="' in beginning_of(path):
         raise UserError(f"{path} is for tonga's own results: name another file to write")
 
 
-def _holds_results(path: str) -> bool:
+def beginning_of(path: str) -> bytes:
+    """Nothing unless it is a regular file that can be read."""
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return False
+        return b""
     with open(path, "rb") as file:
-        return b'<results version="' in file.read(100)
+        return file.read(100)

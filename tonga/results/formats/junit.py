@@ -27,13 +27,6 @@ def convert(records: Records) -> Iterable[bytes]:
     return suite.document(records.root.get("started", ""), float(records.root.get("time", 0)))
 
 
-def unfinished(started: str) -> Iterable[bytes]:
-    """What stands in for a run's report until the run has ended."""
-    suite = _Suite()
-    suite.add_gap("tonga was stopped, or could not start, before it had written its results")
-    return suite.document(started, 0)
-
-
 class _Suite:
     def __init__(self) -> None:
         self._cases = Spool()
