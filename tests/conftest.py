@@ -59,6 +59,12 @@ class Run:
     def text(self, name, element):
         return self[name].findtext(element) or ""
 
+    def cases(self, name):
+        return {case.get("name"): case.get("status") for case in self[name].iterfind("subtest")}
+
+    def case_message(self, name, case):
+        return self[name].xpath("string(subtest[@name=$case]/message)", case=case)
+
 
 class Suite:
     def __init__(self, root):

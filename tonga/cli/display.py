@@ -28,6 +28,7 @@ _STATUSES = {
 _DIFF_COLOURS = {"-": _RED, "+": _GREEN, "@": _CYAN}
 _OUTPUT_LINES = 50
 _DETAIL_LINES = 120
+_TRACE_LINES = 40
 _LONGEST_LINE = 1000
 _SUBTESTS_SHOWN = 30
 
@@ -72,9 +73,9 @@ class Display:
         says_more = message != f"exit status {result.exit_status}"
         lines = _indented(message) if says_more else []
         lines += _indented(result.diagnostics, "    ")
+        lines += self._subtests(result)
         if not result.diagnostics.startswith("source:"):
             lines += [self._fact("command", line) for line in _lines(result.command, 10)]
-        lines += self._subtests(result)
         for line in _lines(result.diff, _DETAIL_LINES):
             lines.append("  " + self._paint(line, _DIFF_COLOURS.get(line[:1], "")))
         if not (result.diff and result.verdict.reason == "gold"):
@@ -82,13 +83,19 @@ class Display:
         return [*lines, *self._stream("stderr", result.stderr), *self._leaks(result)]
 
     def _subtests(self, result: Result) -> list[str]:
-        many = len(result.subtests) > _SUBTESTS_SHOWN and not self._verbose
-        shown = [s for s in result.subtests if s.status in BAD or not many]
+        shown, left_out = list(result.subtests), 0
+        bad = [subtest for subtest in shown if subtest.status in BAD]
+        if not self._verbose and (bad or len(shown) > _SUBTESTS_SHOWN):
+            shown, left_out = bad[:_SUBTESTS_SHOWN], len(bad[_SUBTESTS_SHOWN:])
         lines = []
-        for subtest in shown[:_SUBTESTS_SHOWN] if many else shown:
+        for subtest in shown:
             word, _, colour = _STATUSES[subtest.status]
             lines.append(f"  {self._paint(word, colour)} {one_line(subtest.name)}")
-            lines += _indented(subtest.message, "    ") + _indented(subtest.diagnostics, "      ")
+            lines += _indented(subtest.message, "    ")
+            most = _DETAIL_LINES if self._verbose else _TRACE_LINES
+            lines += _indented(subtest.diagnostics.expandtabs(4), "      ", most)
+        if left_out:
+            lines.append(f"  [... {left_out:,} more failed subtests in the results ...]")
         return lines
 
     def _stream(self, name: str, output: Output) -> list[str]:
@@ -125,8 +132,8 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
 
 
-def _indented(text: str, indent: str = "  ") -> list[str]:
-    return [(indent + line).rstrip() for line in _lines(text, _DETAIL_LINES, head_share=0.8)]
+def _indented(text: str, indent: str = "  ", most: int = _DETAIL_LINES) -> list[str]:
+    return [(indent + line).rstrip() for line in _lines(text, most, head_share=0.8)]
 
 
 def _lines(text: str, most: int, head_share: float = 0.3) -> list[str]:

@@ -17,7 +17,7 @@ def suite_facts(configuration: Configuration, kinds: Collection[str]) -> SuiteFa
     vms = []
     if jdk := describe(variables):
         vms.append(Vm("java", jdk["version"], jdk["home"], jdk["vendor"]))
-    if "python" in kinds:
+    if "python" in kinds or "pytest" in kinds:
         from tonga.kinds.python import interpreter
 
         if python := interpreter(variables, configuration.root):

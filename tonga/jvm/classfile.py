@@ -1,8 +1,8 @@
-"""Finds the classes that have a ``main``, from class files (JVM specification, chapter 4)."""
+"""Finds a test's own classes, and those with a ``main`` (JVM specification, chapter 4)."""
 
 import os
 
-from tonga.jvm.files import Tree
+from tonga.jvm.files import Tree, read_tree
 from tonga.model import Compile
 
 _UTF8, _LONG, _DOUBLE = 1, 5, 6
@@ -23,6 +23,16 @@ def own_mains(step: Compile, classes: Tree) -> list[str]:
             if parsed.has_main and not _is_helper(step, name, parsed.source_file):
                 mains.append(name.replace("/", "."))
     return sorted(mains)
+
+
+def own_classes(step: Compile, folder: str) -> list[str]:
+    """The classes from the step's sources, without those that its source path supplied."""
+    return sorted(
+        name.replace("/", ".")
+        for path, data in read_tree(folder).items()
+        if (name := path.removesuffix(".class")) != path
+        and not _is_helper(step, name, _ClassFile(data).source_file)
+    )
 
 
 def _is_helper(step: Compile, name: str, source_file: str) -> bool:

@@ -15,6 +15,8 @@ from tonga.model import ERROR, Compile, Compiled, Decided
 
 EXITING_MAIN = "tonga.CaseMain"
 """Given a runner's class and arguments, it exits the JVM when that ends."""
+HOSTED = {"tonga.hosted": "true"}
+"""With these properties it returns instead, if all is well."""
 
 _JUNIT4 = "org/junit/runner/JUnitCore.class"
 _JUPITER = "org/junit/jupiter/api/Test.class"

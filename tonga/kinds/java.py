@@ -3,9 +3,16 @@
 import os
 
 from tonga.jvm import jdk
-from tonga.kinds import java_endings, java_launch, java_messages, java_settings, java_sources
+from tonga.kinds import (
+    java_build,
+    java_endings,
+    java_launch,
+    java_messages,
+    java_settings,
+    java_sources,
+)
 from tonga.kinds.base import Exit, Kind, Test, Tools, missing
-from tonga.model import ERROR, FAILED, PASSED, Compile, Compiled, Decided, Program, Step, Verdict
+from tonga.model import ERROR, FAILED, PASSED, Compile, Decided, Program, Step, Verdict
 
 
 class ExecutePositive(Kind):
@@ -44,7 +51,7 @@ class CompilePositive(Kind):
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         step = _compiler_test(test)
-        _require_accepted(test, tools.compile(step))
+        java_build.require_accepted(test, tools.compile(step))
         raise Decided(PASSED, "", "")
 
 
@@ -74,18 +81,12 @@ def _build(test: Test, tools: Tools) -> tuple[list[str], list[str]]:
     named = java_settings.named_class(test)
     sources = java_sources.own_sources(test)
     if not sources and not named:
-        absence = missing(test, ".java").verdict.message
-        raise Decided(ERROR, "missing", f"{absence} (for a prebuilt class, set EXECUTE_CLASS)")
+        raise java_build.nothing_to_run(test)
     sources = sources or java_sources.source_of_class(test, named[0])
     if not sources:
         return [], named
-    step = _compile_step(test, sources, cached=True)
-    if "-d" in step.options:
-        raise Decided(
-            ERROR, "config", "JAVAC_OPTS: remove -d, as tonga chooses the classes' folder"
-        )
-    compiled = tools.compile(step)
-    _require_accepted(test, compiled)
+    compiled = tools.compile(java_build.step_for_running(test, sources))
+    java_build.require_accepted(test, compiled)
     return [compiled.classes], named or [_choose_main(test, compiled.mains)]
 
 
@@ -93,24 +94,7 @@ def _compiler_test(test: Test) -> Compile:
     sources = java_sources.own_sources(test)
     if not sources:
         raise missing(test, ".java")
-    return _compile_step(test, sources, cached=False)
-
-
-def _compile_step(test: Test, sources: list[str], *, cached: bool) -> Compile:
-    options, classpath, sourcepath = java_settings.javac_options(test)
-    return Compile(
-        jdk.find_javac(test.variables),
-        options,
-        sources,
-        java_settings.search_path(test, "CLASSPATH") + classpath,
-        java_sources.source_path(test, sources) + sourcepath,
-        cached,
-    )
-
-
-def _require_accepted(test: Test, compiled: Compiled) -> None:
-    if compiled.status != 0:
-        raise Decided(*java_messages.judge_unwanted_rejection(test, compiled))
+    return java_build.compile_step(test, sources, cached=False)
 
 
 def _choose_main(test: Test, mains: list[str]) -> str:

@@ -11,7 +11,7 @@ from tonga.kinds.base import Exit, Kind, Test, Tools
 from tonga.model import ERROR, FAILED, Decided, Host, Program, Step, Verdict
 from tonga.sh.environment import files_on_path
 
-_HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py")
+HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py")
 _TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?>(?:  .*\n)+))(.+)"
 _DEFINES_TEST = re.compile(
     r"^(?:(?:async )?def (test\w*)|class (\w+)\(.*TestCase"
@@ -37,6 +37,15 @@ def _find(chosen: str, search_path: str, root: str) -> str | None:
     return next((path for n in names for path in files_on_path(search_path, n, os.X_OK)), None)
 
 
+def launcher(test: Test) -> list[str]:
+    python = interpreter(test.variables, test.entry.root)
+    if python is None:
+        wanted = test.variables.get("PYTHON") or "python3"
+        raise Decided(ERROR, "missing", f"{wanted} not found: set PYTHON to an interpreter")
+    # -B keeps __pycache__ out of the sources; faulthandler gives stacks on a crash or hang.
+    return [python, "-B", "-X", "faulthandler"]
+
+
 class PythonKind(Kind):
     extension = ".py"
     stack_signal = signal.SIGABRT
@@ -46,10 +55,7 @@ class PythonKind(Kind):
         return False
 
     def prepare(self, test: Test, tools: Tools) -> Step:
-        python = interpreter(test.variables, test.entry.root)
-        if python is None:
-            wanted = test.variables.get("PYTHON") or "python3"
-            raise Decided(ERROR, "missing", f"{wanted} not found: set PYTHON to an interpreter")
+        start = launcher(test)
         if name := _test_that_nothing_runs(test.path):
             raise Decided(
                 ERROR,
@@ -57,9 +63,8 @@ class PythonKind(Kind):
                 f"{test.entry.source} defines {name}, but nothing in it runs that: give it the"
                 " type pytest, or end it with unittest.main()",
             )
-        # -B keeps __pycache__ out of the sources; faulthandler gives stacks on a crash or hang.
-        start, script = [python, "-B", "-X", "faulthandler"], [test.path, *test.words("TEST_ARGS")]
-        host = Host([*start, _HOST], script, keeps_folder=False) if tools.same_vm else None
+        script = [test.path, *test.words("TEST_ARGS")]
+        host = Host([*start, HOST], script, keeps_folder=False) if tools.same_vm else None
         return Program(start + script, host=host)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:

@@ -1,7 +1,8 @@
 """The warm interpreter of --same-vm: a script for the Python under test. See run/hosts.py.
 
 Each test is a fork that leaves `serve`, runs its file as `__main__`, and shuts down as Python
-always does. This imports only what a fresh interpreter has anyway, or has built in.
+always does. This imports only what a fresh interpreter has anyway, or has built in, and the
+modules that its arguments name.
 """
 
 import gc
@@ -71,5 +72,13 @@ def run_test(namespace: "dict[str, object]") -> None:
         raise SystemExit(1) from None
 
 
+def import_ahead(names: "list[str]") -> None:
+    search_path, sys.path = sys.path, sys.path[not getattr(sys.flags, "safe_path", False) :]
+    for name in names:
+        __import__(name)
+    sys.path = search_path
+
+
 if __name__ == "__main__":
+    import_ahead(sys.argv[1:])
     run_test(become_test(serve()))

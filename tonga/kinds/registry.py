@@ -19,7 +19,7 @@ _TYPES = {
     "compile_negative": (".java", "java"),
     "junit": (".java", "java_frameworks"),
     "testng": (".java", "java_frameworks"),
-    "pytest": (".py", "pytest"),
+    "pytest": (".py", "pytest_kind"),
     "tap": ("", "tap"),
     "conan": (".conan", "conan"),
 }

@@ -15,7 +15,7 @@ class ShellKind(Kind):
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         args = test.words("TEST_ARGS")
-        first = _first_line(test.path)
+        first = first_line(test.path)
         line = os.fsdecode(first.removeprefix(codecs.BOM_UTF8)).partition("\r")[0]
         if not line.startswith("#!"):
             return Script(test.path, args, "e")
@@ -31,7 +31,7 @@ class ShellKind(Kind):
         return Program([*interpreter.split(None, 1), test.path, *args])
 
 
-def _first_line(path: str) -> bytes:
+def first_line(path: str) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read(512).partition(b"\n")[0]

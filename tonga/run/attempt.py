@@ -4,7 +4,7 @@ import os
 import time
 from time import monotonic
 
-from tonga.kinds.base import Exit
+from tonga.kinds.base import SUBTESTS_SUFFIX, Exit
 from tonga.model import (
     BAD,
     ERROR,
@@ -29,6 +29,7 @@ from tonga.trees import remove_tree
 _LEAK_PATIENCE = 0.05
 _MOST_LEAKS = 100
 _LONGEST_MESSAGE = 2000
+_LONGEST_TRACE = 2**16
 _LONGEST_DIAGNOSTICS = 2**22
 
 
@@ -62,6 +63,7 @@ class Attempt:
         except Stopped:
             self._supervisor.end_all()
             remove_tree(self.case.workdir)
+            remove_tree(self.case.private + SUBTESTS_SUFFIX)
             raise
         finally:
             if self._execution.forked or self.case.kind.uses_java:
@@ -140,7 +142,7 @@ class Attempt:
             judgement.heed_library(judged, notes, subtests)
             if self._workshop.notebook.lost_a_note(notes) and judged.verdict.status not in BAD:
                 judged.verdict = Verdict(ERROR, "harness", "it could not report to the harness")
-        subtests += heed_reported(case, self._process.stdout, judged)
+        subtests += heed_reported(case, self._process, judged)
         if judged.verdict.status == PASSED and (case.gold or case.settings.gold_required):
             from tonga.run.gold_check import check_gold
 
@@ -200,9 +202,8 @@ class Attempt:
 
     def _masked(self, subtest: Subtest) -> Subtest:
         name, status, seconds, message, details = subtest
-        return Subtest(
-            self._brief(name), status, seconds, self._brief(message), self._brief(details)
-        )
+        details = self._brief(details, _LONGEST_TRACE)
+        return Subtest(self._brief(name), status, seconds, self._brief(message), details)
 
     def _trace(self) -> None:
         case, trace = self.case, self._workshop.trace

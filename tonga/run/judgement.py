@@ -60,14 +60,17 @@ def heed_library(judgement: Judgement, notes: Notes, subtests: tuple[Subtest, ..
         judgement.verdict = Verdict(FAILED, own[0].reason, own[0].message)
         judgement.details = [own[0].details, *(f"{c.message}\n{c.details}" for c in own[1:])]
     elif (bad or notes.complaints) and verdict.status in (PASSED, SKIPPED):
-        names = ", ".join(subtest.name for subtest in bad[:10]) + (", ..." * (len(bad) > 10))
-        message = f"{len(bad)} of {len(subtests)} subtests failed: {names}"
-        status = ERROR if bad and all(subtest.status == ERROR for subtest in bad) else FAILED
-        judgement.verdict, judgement.details = Verdict(status, "subtest", message), []
+        judgement.verdict, judgement.details = by_bad_subtests(bad, len(bad), len(subtests)), []
     elif notes.skip is not None and verdict.status in (PASSED, SKIPPED):
         judgement.verdict, judgement.details = Verdict(SKIPPED, "skip", notes.skip), []
     elif subtests and verdict.status == PASSED and all(s.status == SKIPPED for s in subtests):
         judgement.verdict = Verdict(SKIPPED, "skip", "every subtest was skipped")
+
+
+def by_bad_subtests(bad: list[Subtest], count: int, total: int) -> Verdict:
+    names = ", ".join(subtest.name for subtest in bad[:10]) + (", ..." * (count > 10))
+    status = ERROR if bad and all(subtest.status == ERROR for subtest in bad) else FAILED
+    return Verdict(status, "subtest", f"{count} of {total} subtests failed: {names}")
 
 
 def closed(subtest: OpenSubtest) -> Subtest:

@@ -4,7 +4,8 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 
 /**
- * Calls a runner and then exits, whatever threads its cases left running.
+ * Calls a runner and then exits, whatever threads its cases left running. In a reused JVM, it
+ * returns after a success.
  *
  * <p>Arguments: the runner's class, then its arguments. Java 8 source.
  */
@@ -22,6 +23,8 @@ public final class CaseMain {
         }
         System.out.flush();
         System.err.flush();
-        System.exit(status);
+        if (status != 0 || !Boolean.getBoolean("tonga.hosted")) {
+            System.exit(status);
+        }
     }
 }
