@@ -1,4 +1,4 @@
-"""Finds tests that no list names, and infers their types."""
+"""Finds tests that no list names."""
 
 import os
 import re
@@ -6,22 +6,10 @@ from collections.abc import Iterator
 
 from tonga.model import Entry
 from tonga.suite.globs import matching_tests
+from tonga.suite.inference import EXTENSIONS, inferred_type, types_in_folder
 from tonga.suite.layout import find_root, is_test_folder
 
-INFERRED_TYPES = {".sh": "shell", ".py": "python", ".java": "execute_positive", ".conan": "conan"}
 _NOT_PYTHON_TESTS = ("__init__.py", "__main__.py", "conftest.py", "setup.py")
-
-
-def inferred_type(path: str) -> str | None:
-    """The type of a file given in place of a list, or None if it is a list."""
-    extension = os.path.splitext(path)[1]
-    if extension in INFERRED_TYPES:
-        return INFERRED_TYPES[extension]
-    if os.path.isfile(path) and os.access(path, os.X_OK):
-        with open(path, "rb") as file:
-            if file.read(4).startswith((b"#!", b"\x7fELF")):
-                return "command"
-    return None
 
 
 def discover(paths: list[str], root: str = "") -> Iterator[Entry]:
@@ -35,7 +23,8 @@ def discover(paths: list[str], root: str = "") -> Iterator[Entry]:
         else:
             found = [(os.path.basename(path), inferred_type(path) or "command")]
         for relative, kind in found:
-            source = _as_folder_test(os.path.relpath(f"{folder}/{relative}", base), base)
+            source = os.path.relpath(f"{folder}/{relative}", base)
+            source = source if kind == "tap" else _as_folder_test(source, base)
             name = re.sub(r"\.(sh|py|java|conan)$", "", source)
             if names.setdefault(name, source) != source:
                 name = f"{name}#{kind}"
@@ -44,20 +33,18 @@ def discover(paths: list[str], root: str = "") -> Iterator[Entry]:
 
 def tests_below(folder: str) -> list[tuple[str, str]]:
     """Each test's file, relative to the folder, and its type."""
-    return sorted(
-        (path, kind)
-        for extension, kind in INFERRED_TYPES.items()
+    files = [
+        path
+        for extension in EXTENSIONS
         for path in matching_tests(folder, f"**/*{extension}", extension)
         if _looks_like_test(folder, path)
-    )
+    ]
+    return sorted(types_in_folder(folder, files).items())
 
 
 def _looks_like_test(folder: str, path: str) -> bool:
     if "site-packages/" in path or "node_modules/" in path:
         return False
-    if path.endswith(".java"):
-        with open(f"{folder}/{path}", "rb") as file:
-            return re.search(rb"\bvoid\s+main\s*\(", file.read()) is not None
     return os.path.basename(path) not in _NOT_PYTHON_TESTS
 
 

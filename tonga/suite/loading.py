@@ -92,7 +92,7 @@ def _sort_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
 def _is_list(path: str) -> bool:
     if path.endswith(LIST_SUFFIX):
         return True
-    from tonga.suite.discovery import inferred_type
+    from tonga.suite.inference import inferred_type
 
     return inferred_type(path) is None
 

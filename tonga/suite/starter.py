@@ -13,6 +13,7 @@ from tonga.suite.saved_answers import SAVED_ANSWERS
 _LIST = "all" + LIST_SUFFIX
 _NAMED_AS_TEST = re.compile(r"(?i:test|spec\b|check)|(^|/)t/")
 _NAMED_AS_TOOL = re.compile(r"(?i)build|clean|config|deploy|install|publish|release|setup|scripts/")
+_FRAMEWORKS = ("junit", "testng", "pytest", "tap")
 _PROJECT_FILES = {"src", "Makefile", "CMakeLists.txt", "pyproject.toml", "setup.py", "pom.xml"}
 
 
@@ -72,7 +73,7 @@ def _lines_for(entries: list[Entry], is_project: bool) -> str:
     """A project's other scripts could do harm if run as tests, so their lines are comments."""
     tests, others = [], []
     for entry in entries:
-        if _NAMED_AS_TEST.search(entry.source):
+        if entry.kind in _FRAMEWORKS or _NAMED_AS_TEST.search(entry.source):
             tests.append(_line(entry))
         elif is_project or _NAMED_AS_TOOL.search(entry.source):
             others.append("# " + _line(entry))
@@ -90,7 +91,7 @@ def _line(entry: Entry) -> str:
     name = entry.source + variant if variant else entry.name
     quoted = "'include'" if name.lower() == "include" else shlex.quote(name)
     # Existing scripts mostly expect to start beside their files.
-    variables = "CWD=source" if entry.kind in ("shell", "python") else ""
+    variables = "CWD=source" if entry.kind in ("shell", "python", "tap") else ""
     return f"{quoted:<23} {entry.kind:<17} {'found':<10} {variables}".rstrip() + "\n"
 
 
