@@ -3,9 +3,10 @@
 
 const STATUSES = ["failed", "error", "not-run", "passed", "known-failure", "skipped", "excluded"];
 const isFailure = (status) => status === "failed" || status === "error";
-const isTrue = (value) => value === "true" || value === "1";
+const isTrue = (value) => value === "true";
+const tagOf = (element) => element.localName.replace(/^x-/, "");
 const attribute = (element, name) => element.getAttribute(name) ?? "";
-const childrenOf = (element, name) => [...element.children].filter((c) => c.localName === name);
+const childrenOf = (element, name) => [...element.children].filter((c) => tagOf(c) === name);
 const textOf = (element, name) => childrenOf(element, name)[0]?.textContent ?? "";
 
 /** A test as lists and filters see it. Its `details` gives its element, if the page has that. */
@@ -16,7 +17,7 @@ function testOf(field) {
     message,
     folder: name.slice(0, name.split("#", 1)[0].lastIndexOf("/") + 1),
     text: `${name}\n${message}\n${field("bug")}`.toLowerCase(),
-    status: field("status").trim(),
+    status: field("status"),
     reason: field("reason"),
     type: field("type"),
     keywords: field("keywords"),
@@ -83,10 +84,10 @@ function plainTests() {
 
 /** Gives each test its whole text, for searching. */
 async function loadOutput(tests) {
+  const tags = ["message", "command", "stdout", "stderr", "diff", "diagnostics"];
+  const selector = tags.map((tag) => `${tag}, x-${tag}`).join();
   for (const test of tests) {
-    const parts = (await test.details?.())?.querySelectorAll(
-      "message, command, stdout, stderr, diff, diagnostics",
-    );
+    const parts = (await test.details?.())?.querySelectorAll(selector);
     const texts = [...(parts ?? [])].map((part) => part.textContent);
     test.output = [test.text, ...texts].join("\n").toLowerCase();
   }

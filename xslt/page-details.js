@@ -9,7 +9,7 @@ async function testDetails(test) {
   const link = linkToTest(test);
   const actions = make(
     "p.actions",
-    make("a", { href: link }, "Show alone"),
+    !readState().test && make("a", { href: link }, "Show alone"),
     copyButton("Copy link", location.href.split("#")[0] + link),
   );
   if (element) return [evidence(element), attempts(element), actions];
@@ -23,7 +23,8 @@ function evidence(element) {
     block("diagnostics", textOf(element, "diagnostics")),
     subtests(childrenOf(element, "subtest")),
     childrenOf(element, "diff").map(difference),
-    [...childrenOf(element, "stdout"), ...childrenOf(element, "stderr")].map(stream),
+    childrenOf(element, "stdout").map((output) => stream(output, !textOf(element, "diff"))),
+    childrenOf(element, "stderr").map((output) => stream(output, true)),
     attachments(childrenOf(element, "attachment")),
     [...childrenOf(element, "command"), ...childrenOf(element, "rerun")].map(command),
     facts(element),
@@ -38,14 +39,17 @@ function difference(element) {
   return [heading("difference", "− expected, + seen"), make("pre.diff", lines)];
 }
 
-function stream(element) {
+function stream(element, open) {
   const [log, bytes] = [attribute(element, "log"), Number(attribute(element, "size"))];
   const note = log && `head and tail of ${size(bytes)}; longer log: ${log}`;
-  return [heading(element.localName, note), block(element.localName, element.textContent)];
+  const tag = tagOf(element);
+  const text = block(tag, coloured(element.textContent));
+  return make("details.stream", { open }, make("summary", heading(tag, note)), text);
 }
 
-function command({ localName, textContent }) {
-  return [heading(localName, "", copyButton("Copy", textContent)), block(localName, textContent)];
+function command(element) {
+  const [tag, text] = [tagOf(element), element.textContent];
+  return [heading(tag, "", copyButton("Copy", text)), block(tag, text)];
 }
 
 function subtests(elements) {

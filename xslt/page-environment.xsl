@@ -28,7 +28,6 @@
       <summary class="row">
         <b><xsl:value-of select="host/@name"/></b>
         <xsl:if test="@agent"><mark>agent <xsl:value-of select="@agent"/></mark></xsl:if>
-        <xsl:if test="@label"><mark><xsl:value-of select="@label"/></mark></xsl:if>
       </summary>
       <dl class="facts">
         <dt>system</dt>
@@ -67,7 +66,13 @@
         <code class="quiet"><xsl:value-of select="@path"/></code>
       </dd>
     </xsl:for-each>
-    <xsl:apply-templates select="variable | answer"/>
+    <xsl:variable name="answers" select="answer"/>
+    <xsl:for-each select="variable">
+      <xsl:if test="not($answers[@name = current()/@name] = .)">
+        <xsl:apply-templates select="."/>
+      </xsl:if>
+    </xsl:for-each>
+    <xsl:apply-templates select="$answers"/>
   </xsl:template>
 
   <xsl:template match="answer">

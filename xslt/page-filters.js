@@ -2,7 +2,7 @@
 // The filters: their state, which lives in the URL after #, their controls, and what they let by.
 
 const CHOICES = ["keyword", "type", "host", "label"];
-const FILTERS = ["q", "output", "status", "folder", ...CHOICES];
+const FILTERS = ["q", "output", "status", "reason", "folder", ...CHOICES];
 const MARKS = ["flaky", "leak"];
 const VIEWS = ["tests", "timeline", "fixtures", "exclusions", "environment"];
 
@@ -33,7 +33,7 @@ function matching(tests, state) {
   if (statuses.length) {
     conditions.push((test) => statuses.includes(test.status) || marks.some((mark) => test[mark]));
   }
-  for (const name of ["type", "host", "label"]) {
+  for (const name of ["reason", "type", "host", "label"]) {
     if (state[name]) conditions.push((test) => test[name] === state[name]);
   }
   if (state.keyword) conditions.push((test) => ` ${test.keywords} `.includes(` ${state.keyword} `));
@@ -57,7 +57,8 @@ function statusButtons(tests) {
   ];
   return numbers.filter(([, number]) => number).map(([status, number]) => {
     const settings = { "data-status": status, onclick: () => toggleStatus(status) };
-    const label = [make("b", count(number)), ` ${words(status)}`];
+    const plural = number > 1 && ["error", "known-failure", "leak"].includes(status);
+    const label = [make("b", count(number)), ` ${words(status)}`, plural && "s"];
     return make(`li.${status}`, make("button", settings, label));
   });
 }
@@ -73,7 +74,7 @@ function toolbar(tests) {
   const search = make("input", {
     type: "search",
     name: "q",
-    placeholder: "Search names and messages",
+    placeholder: "Search names, messages",
     "aria-label": "Search",
     "aria-keyshortcuts": "/",
     oninput: () => change({ q: search.value }, "replaceState"),

@@ -4,7 +4,7 @@
   <xsl:template name="layout">
     <style>
 /* Views. Without a script, they follow each other down the page. */
-html { scrollbar-gutter: stable; background: var(--page) }
+html { background: var(--page) }
 html:not(.scripted) .scripted-only, .scripted main > section:not(.shown) { display: none }
 #views { display: flex; gap: 1.5rem; margin: 1.1rem 0 1rem; overflow-x: auto;
   box-shadow: inset 0 -1px var(--line) }
@@ -15,10 +15,14 @@ html:not(.scripted) .scripted-only, .scripted main > section:not(.shown) { displ
 :is(h2, h3, figcaption) small { margin-left: .6rem; font-weight: 400; letter-spacing: 0 }
 .tally { padding: 0 .45em; border-radius: 1em; color: var(--status); font-weight: 600;
   background: color-mix(in srgb, var(--status) 12%, transparent) }
+.missing { padding: .4rem .75rem; border-left: 3px solid var(--status); overflow-wrap: anywhere;
+  background: color-mix(in srgb, var(--status) 9%, transparent) }
+header p { overflow-wrap: anywhere }
 .empty { padding: 3rem 1rem; color: var(--quiet); text-align: center; overflow-wrap: anywhere }
 
 /* Filters */
 .flaky, .leak { --status: var(--skipped) }
+header .bar :is(.failed, .error, .not-run) { order: -1 }
 .scripted .counts { gap: .4rem }
 .counts button { padding: .2rem .75rem; border-radius: 2rem }
 .counts [aria-pressed=true] { border-color: var(--status);
@@ -38,6 +42,7 @@ html:not(.scripted) .scripted-only, .scripted main > section:not(.shown) { displ
 #folders { position: sticky; top: 0; flex: 0 0 16.5rem; min-width: 0; max-height: 100vh;
   overflow-y: auto }
 #folders > summary { font-size: 1rem; font-weight: 600 }
+#folders > summary::marker { color: var(--quiet); font-size: .7em }
 #tree ul { margin: 0; padding: 0; list-style: none }
 #tree ul ul { margin-left: .75rem }
 #tree a { display: flex; gap: .4rem; align-items: center; padding: .22rem .5rem;
@@ -53,6 +58,8 @@ html:not(.scripted) .scripted-only, .scripted main > section:not(.shown) { displ
 #tree .bar { flex: 0 0 2.5rem; gap: 1px; height: 5px }
 
 /* Rows */
+#list .card { content-visibility: auto; contain-intrinsic-size: auto 12rem }
+.row mark { max-width: 14rem; overflow: hidden; text-overflow: ellipsis }
 .sign { display: inline-block; flex: none; width: 16px; height: 16px; border-radius: 50%;
   background: color-mix(in srgb, var(--status) 15%, transparent); color: var(--status);
   font: 700 10px/16px Inter, system-ui, sans-serif; text-align: center; translate: 0 -1px }
@@ -62,6 +69,9 @@ html:not(.scripted) .scripted-only, .scripted main > section:not(.shown) { displ
 .card > :first-child > .row, .card > .row:first-child { border-top: 0 }
 .row b .quiet { font-weight: 400 }
 [open] > .row q { visibility: hidden }
+.reasons { display: flex; flex-wrap: wrap; gap: .1rem 1.1rem; margin: 0 0 .7rem; font-size: .85rem }
+.reasons a { color: inherit }
+.reasons b { color: var(--status) }
 .cause > h3 { display: flex; gap: .75rem; align-items: baseline; margin: 0; padding: .55rem .9rem;
   background: color-mix(in srgb, var(--status) 6%, transparent); font-size: .9rem }
 .cause > h3 span { flex: none; color: var(--status) }
@@ -77,6 +87,9 @@ td:nth-child(2) { min-width: 6.5rem }
 /* One test */
 .body { padding: 0 .9rem .75rem 2.5rem }
 .body h3 { margin: .8rem 0 .25rem }
+.stream > summary { margin-top: .8rem; color: var(--quiet); font-size: .7rem }
+.stream > summary h3 { display: inline-block; margin: 0; color: var(--text) }
+.actions > :first-child { margin-left: 0 }
 .body .card { margin: 0; border-radius: 7px }
 .body .row { padding-block: .3rem }
 pre.message, pre.command, pre.rerun { white-space: pre-wrap; overflow-wrap: anywhere }
@@ -114,10 +127,20 @@ canvas { display: block; width: 100%; cursor: pointer }
 .facts { grid-template-columns: min(14rem, 35%) 1fr; margin-top: 0; padding: .7rem .9rem }
 .row + .facts { margin: 0; border-top: 1px solid var(--line) }
 
+@media (min-width: 56.01rem) {
+  html { scrollbar-gutter: stable }
+  #folders[open] > summary { list-style: none }
+}
 @media (max-width: 56rem) {
   body { padding: 1.25rem .75rem 3rem }
   h1 { font-size: 1.3rem }
-  #views { gap: 0 .9rem; font-size: .85rem }
+  #views { flex-wrap: wrap; gap: 0 .7rem; margin-top: .6rem; font-size: .8rem }
+  #views .tally { margin-left: .2rem }
+  .counts button { padding: .2rem .6rem; font-size: .8rem }
+  .facts { display: block }
+  .facts dt { margin-top: .4rem; font-size: .78rem }
+  th, td { padding-inline: .5rem }
+  td:nth-child(2) { min-width: 4rem }
   #toolbar select { flex: 1 1 40%; max-width: none; min-width: 0 }
   #toolbar :is(input, select) { font-size: 16px }
   #tests.shown { display: block }
@@ -131,6 +154,7 @@ canvas { display: block; width: 100%; cursor: pointer }
 }
 @media print {
   #views, #toolbar, #folders, .actions, button.small { display: none }
+  #list .card { content-visibility: visible }
   pre { max-height: none; white-space: pre-wrap }
 }
     </style>

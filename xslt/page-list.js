@@ -14,6 +14,12 @@ const REASONS = {
   missing: "Something is missing",
   start: "Could not start",
   config: "Configuration",
+  syntax: "Syntax error",
+  usage: "Wrong call of the library",
+  limit: "Over a limit",
+  worker: "Worker killed",
+  agent: "Agent lost",
+  harness: "Fault in tonga",
 };
 
 const SECTIONS = {
@@ -36,7 +42,7 @@ function testList(tests, manyLabels) {
   const sections = groupBy(tests, sectionOf);
   const row = (test) => testRow(test, manyLabels, tests.length === 1);
   const rest = Object.keys(SECTIONS).filter((name) => sections.has(name)).map((name) => {
-    const first = name === "passed" || sections.size === 1 ? 50 : 5;
+    const first = sections.size === 1 ? 50 : name === "passed" ? 15 : 5;
     const rows = paged(sections.get(name), row, first);
     return [title(SECTIONS[name], sections.get(name)), make("div.card", rows)];
   });
@@ -50,17 +56,41 @@ function failureList(failures, manyLabels) {
   const groups = byCause(failures);
   const card = (group, place) => {
     const open = (n) => failures.length <= 3 || place + n === 0;
-    const row = (test, n) => testRow(test, manyLabels, open(n));
-    return make("div.card.cause", causeTitle(group), paged(group, row, groups.length > 1 ? 4 : 50));
+    const shared = sharedText(group);
+    const row = (test, n) => testRow(test, manyLabels, open(n), gist(test.message, shared));
+    const rows = paged(group, row, groups.length > 1 ? 4 : 50);
+    return make("div.card.cause", causeTitle(group, shared), rows);
   };
-  return [title("Failures", failures), paged(groups, card, 20)];
+  return [title("Failures", failures), reasonLinks(failures), paged(groups, card, 15)];
+}
+
+const reasonName = (reason) =>
+  Object.hasOwn(REASONS, reason) ? REASONS[reason] : words(reason) || "Other";
+
+/** All that went wrong in one line, since the first open failure can fill the screen. */
+function reasonLinks(failures) {
+  const groups = [...groupBy(failures, (test) => test.reason).values()];
+  groups.sort((a, b) => b.length - a.length);
+  const link = ({ 0: { reason, status }, length }) => {
+    const href = linkTo({ ...readState(), reason });
+    return make(`a.${status}`, { href }, make("b", count(length)), ` ${reasonName(reason)}`);
+  };
+  return groups.length > 1 && make("nav.reasons", { "aria-label": "Causes" }, groups.map(link));
 }
 
 const withoutPlace = (message) => message.replace(/^\S+:\d+: /, "");
 
+/** A message without its place, or only the place if the group's title has the rest. */
+function gist(message, shared) {
+  const text = withoutPlace(message);
+  return make("q", text === shared ? message.slice(0, -text.length - 2) : text);
+}
+
 /** What is left of a message without the parts that differ from test to test. */
 function causeOf(test) {
-  const text = withoutPlace(test.message).replaceAll(test.name, "…");
+  let text = withoutPlace(test.message);
+  // A name with no folder, such as "a", is part of too many words.
+  if (test.folder) text = text.replaceAll(test.name, "…");
   return `${test.reason} ${text.replace(/\b0x[\da-f]+|\b\d+(\.\d+)*/gi, "…")}`;
 }
 
@@ -72,22 +102,21 @@ function byCause(failures) {
   return [...shared, ...groupBy(lone, (test) => test.reason).values()];
 }
 
-function causeTitle(group) {
-  const [first, last] = [group[0], group.at(-1)];
-  const known = Object.hasOwn(REASONS, first.reason);
-  const name = known ? REASONS[first.reason] : words(first.reason) || "Other";
+function causeTitle(group, shared) {
+  const [{ reason, status }] = group;
   const note = make("small", counted(group.length, "test"));
-  const shared = group.length > 1 && first.cause === last.cause;
-  return make(`h3.${first.status}`, make("span", name), shared && sharedText(group), note);
+  return make(`h3.${status}`, make("span", reasonName(reason)), shared && make("code", shared), note);
 }
 
+/** What a group's messages have in common, if that says more than its reason does. */
 function sharedText(group) {
-  const text = withoutPlace(group[0].message);
-  const same = group.every((test) => test.message.endsWith(text));
-  return make("code", same ? text : group[0].cause.slice(group[0].reason.length + 1));
+  const [{ message, cause, reason }, second] = group;
+  if (cause !== second?.cause || message.startsWith("output differs")) return null;
+  const text = withoutPlace(message);
+  return group.every((test) => test.message.endsWith(text)) ? text : cause.slice(reason.length + 1);
 }
 
-function testRow(test, manyLabels, open, gauge) {
+function testRow(test, manyLabels, open, middle = gist(test.message)) {
   const marks = [
     manyLabels && test.label,
     test.flaky && "flaky",
@@ -99,7 +128,7 @@ function testRow(test, manyLabels, open, gauge) {
     sign(test.status),
     make("b", make("span.quiet", test.folder), test.name.slice(test.folder.length)),
     marks.map((mark) => mark && make("mark", mark)),
-    gauge ?? make("q", withoutPlace(test.message)),
+    middle,
     make("small", (test.started || test.time > 0) && duration(test.time)),
   ];
   return foldable(test.status, row, () => testDetails(test), open);

@@ -19,26 +19,38 @@
   <!-- The first failure's cause, and then the causes of those left. There are few causes. -->
   <xsl:template name="causes">
     <xsl:param name="left"/>
-    <xsl:param name="depth" select="1"/>
-    <xsl:if test="$left">
-      <xsl:variable name="reason" select="string($left[1]/@reason)"/>
-      <xsl:variable name="last" select="$depth = 30"/>
-      <xsl:variable name="tests" select="$left[$last or string(@reason) = $reason]"/>
-      <h2>
-        <xsl:choose>
-          <xsl:when test="$last or not($reason)">Other failures</xsl:when>
-          <xsl:otherwise>Cause: <xsl:value-of select="$reason"/></xsl:otherwise>
-        </xsl:choose>
-        <small><xsl:value-of select="format-number(count($tests), '#,##0')"/></small>
-      </h2>
-      <xsl:call-template name="list">
-        <xsl:with-param name="items" select="$tests"/>
-      </xsl:call-template>
-      <xsl:call-template name="causes">
-        <xsl:with-param name="left" select="$left[not($last) and string(@reason) != $reason]"/>
-        <xsl:with-param name="depth" select="$depth + 1"/>
-      </xsl:call-template>
-    </xsl:if>
+    <xsl:param name="room" select="30"/>
+    <xsl:variable name="reason" select="string($left/@reason)"/>
+    <xsl:choose>
+      <xsl:when test="$reason and $room">
+        <xsl:call-template name="cause">
+          <xsl:with-param name="title" select="concat('Cause: ', $reason)"/>
+          <xsl:with-param name="tests" select="$left[@reason = $reason]"/>
+        </xsl:call-template>
+        <xsl:call-template name="causes">
+          <xsl:with-param name="left" select="$left[not(@reason = $reason)]"/>
+          <xsl:with-param name="room" select="$room - 1"/>
+        </xsl:call-template>
+      </xsl:when>
+      <xsl:when test="$left">
+        <xsl:call-template name="cause">
+          <xsl:with-param name="title" select="'Other failures'"/>
+          <xsl:with-param name="tests" select="$left"/>
+        </xsl:call-template>
+      </xsl:when>
+    </xsl:choose>
+  </xsl:template>
+
+  <xsl:template name="cause">
+    <xsl:param name="title"/>
+    <xsl:param name="tests"/>
+    <h2>
+      <xsl:value-of select="$title"/>
+      <small><xsl:value-of select="format-number(count($tests), '#,##0')"/></small>
+    </h2>
+    <xsl:call-template name="list">
+      <xsl:with-param name="items" select="$tests"/>
+    </xsl:call-template>
   </xsl:template>
 
   <xsl:template name="fixtures">
@@ -102,6 +114,9 @@
             <xsl:with-param name="items" select="$exclusions"/>
           </xsl:call-template>
         </div>
+        <xsl:if test="$summary/@excluded > 0">
+          <a class="scripted-only" href="#status=excluded">Search the excluded tests</a>
+        </xsl:if>
       </section>
     </xsl:if>
   </xsl:template>
@@ -111,7 +126,7 @@
       <td>
         <xsl:call-template name="sign"/>
         <xsl:value-of select="concat(' ', @name, ' ')"/>
-        <xsl:for-each select="@label"><mark><xsl:value-of select="."/></mark></xsl:for-each>
+        <xsl:if test="@label[$many-labels]"><mark><xsl:value-of select="@label"/></mark></xsl:if>
         <xsl:if test="@quarantined = 'true'"><mark>quarantine</mark></xsl:if>
       </td>
       <td><xsl:value-of select="@bug"/></td>

@@ -90,6 +90,7 @@ function foundText(tests, shown, state) {
   const unread = state.output ? tests.filter((test) => !test.details).length : 0;
   return [
     `${count(shown.length)} of ${counted(tests.length, "test")}`,
+    state.reason ? `, with the reason ${state.reason}` : "",
     state.folder ? `, in ${state.folder}` : "",
     unread ? `. This page lacks the output of ${counted(unread, "test")}.` : "",
   ].join("");

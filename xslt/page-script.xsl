@@ -8,6 +8,7 @@
   <!ENTITY data SYSTEM "page-data.js">
   <!ENTITY filters SYSTEM "page-filters.js">
   <!ENTITY diff SYSTEM "page-diff.js">
+  <!ENTITY colours SYSTEM "page-colours.js">
   <!ENTITY details SYSTEM "page-details.js">
   <!ENTITY list SYSTEM "page-list.js">
   <!ENTITY tree SYSTEM "page-tree.js">
@@ -18,17 +19,16 @@
 
   <xsl:template name="script">
     <script>"use strict";
-&dom;&data;&filters;&diff;&details;&list;&tree;&timeline;&main;</script>
+&dom;&data;&filters;&diff;&colours;&details;&list;&tree;&timeline;&main;</script>
   </xsl:template>
 
   <xsl:template name="data">
     <template id="data"><xsl:apply-templates select="test" mode="data"/></template>
   </xsl:template>
 
-  <!-- Only known elements are copied, as xsltproc doesn't validate its input. -->
-  <xsl:template mode="data" match="test | attempt | subtest | message | command | variable | stdout
-      | stderr | diff | diagnostics | rerun | attachment | leak">
-    <xsl:element name="{name()}">
+  <!-- The prefix keeps a browser from taking one, such as command, for an element of HTML. -->
+  <xsl:template mode="data" match="*">
+    <xsl:element name="x-{local-name()}">
       <xsl:copy-of select="@*"/>
       <xsl:apply-templates mode="data"/>
     </xsl:element>

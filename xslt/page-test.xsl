@@ -37,7 +37,7 @@
   <xsl:template name="heading">
     <xsl:call-template name="sign"/>
     <b><xsl:value-of select="@name"/></b>
-    <xsl:for-each select="@label"><mark><xsl:value-of select="."/></mark></xsl:for-each>
+    <xsl:for-each select="@label[$many-labels]"><mark><xsl:value-of select="."/></mark></xsl:for-each>
     <xsl:if test="@quarantined = 'true'"><mark>quarantine</mark></xsl:if>
     <xsl:if test="@test"><mark>for <xsl:value-of select="@test"/></mark></xsl:if>
     <q><xsl:value-of select="substring(message, 1, 160)"/></q>
@@ -92,6 +92,10 @@
     <xsl:variable name="rest" select="substring-after($text, '&#10;')"/>
     <xsl:choose>
       <xsl:when test="$room = 0"><span>…</span></xsl:when>
+      <xsl:when test="starts-with($line, '@@') or $room > 98 and
+                      (starts-with($line, '--- ') or starts-with($line, '+++ '))">
+        <span class="quiet"><xsl:value-of select="$line"/></span>
+      </xsl:when>
       <xsl:when test="starts-with($line, '-')"><del><xsl:value-of select="$line"/></del></xsl:when>
       <xsl:when test="starts-with($line, '+')"><ins><xsl:value-of select="$line"/></ins></xsl:when>
       <xsl:otherwise><span><xsl:value-of select="$line"/></span></xsl:otherwise>

@@ -2,6 +2,7 @@
 // When each test ran, in one lane for each worker, and which tests were slowest.
 
 const LANE = 20;
+const MOST_SLOWEST = 1000;
 const LONGEST_PAUSE = 5;
 // A start is recorded to the millisecond, so one test can seem to begin before the last has ended.
 const ROUNDING = 0.0011;
@@ -107,10 +108,24 @@ function paint(canvas, spans, length, chosen) {
       if (painted[lane] > left) pen.fillRect(left, lane * LANE + 2, painted[lane] - left, LANE - 4);
     }
   }
+  pen.font = `11px ${style.fontFamily}`;
+  const roomy = spans.filter((span) => (span.end - span.start) * scale > 40);
+  for (const span of roomy) if (chosen.has(span.test)) nameBar(pen, span, scale, style);
+}
+
+/** Writes the test's name on its bar, with its folder if that fits. */
+function nameBar(pen, { test, status, start, end, lane }, scale, style) {
+  const fits = (text) => pen.measureText(text).width < (end - start) * scale - 10;
+  const text = [test.name, test.name.slice(test.folder.length)].find(fits) ?? "";
+  pen.fillStyle = style.getPropertyValue(status === "passed" ? "--text" : "--card");
+  pen.fillText(text, start * scale + 5, lane * LANE + 14);
 }
 
 function slowest(tests, manyLabels) {
-  const timed = tests.filter((test) => test.time > 0).sort((a, b) => b.time - a.time);
+  // Sorting bare numbers is several times as quick as sorting the tests.
+  const least = Float64Array.from(tests.map((test) => test.time)).sort().at(-MOST_SLOWEST) ?? 0;
+  const timed = tests.filter((test) => test.time > 0 && test.time >= least);
+  timed.sort((a, b) => b.time - a.time);
   const row = (test) => {
     const share = make("i", { style: `width:${(test.time / timed[0].time) * 100}%` });
     return testRow(test, manyLabels, false, make("div.gauge", share));

@@ -7,12 +7,13 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 function foldersOf(tests) {
   const root = newFolder("All tests", "");
-  const chains = new Map();
-  for (const { folder, status } of tests) {
-    if (!chains.has(folder)) chains.set(folder, chainTo(root, folder));
-    for (const node of chains.get(folder)) {
-      node.tally[status] = (node.tally[status] ?? 0) + 1;
-      node.total++;
+  for (const [path, own] of groupBy(tests, (test) => test.folder)) {
+    const chain = chainTo(root, path);
+    for (const [status, { length }] of groupBy(own, (test) => test.status)) {
+      for (const folder of chain) {
+        folder.tally[status] = (folder.tally[status] ?? 0) + length;
+        folder.total += length;
+      }
     }
   }
   return root;

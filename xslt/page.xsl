@@ -13,7 +13,9 @@
   <xsl:param name="packed" select="false()"/>
 
   <xsl:variable name="summary" select="/results/summary"/>
-  <xsl:variable name="failures" select="/results/test/@status[. = 'failed' or . = 'error']/.."/>
+  <xsl:variable name="failures" select="/results/test[@status = 'failed' or @status = 'error']"/>
+  <xsl:variable name="first-label" select="string(/results/test[1]/@label)"/>
+  <xsl:variable name="many-labels" select="boolean(/results/test[string(@label) != $first-label])"/>
   <xsl:variable name="exclusions"
                 select="/results/test[@status = 'excluded' or @quarantined = 'true']"/>
 
@@ -39,6 +41,9 @@
         <header>
           <h1><xsl:value-of select="$verdict"/></h1>
           <xsl:call-template name="when-and-where"/>
+          <xsl:for-each select="missing">
+            <p class="missing not-run"><xsl:value-of select="."/></p>
+          </xsl:for-each>
           <xsl:apply-templates select="summary"/>
           <xsl:call-template name="views"/>
         </header>
@@ -74,7 +79,7 @@
         <xsl:value-of select="concat(' of ', $total, ' tests passed, and none failed')"/>
       </xsl:otherwise>
     </xsl:choose>
-    <xsl:if test="@complete = 'false' or @complete = '0'">; the run is incomplete</xsl:if>
+    <xsl:if test="@complete = 'false'">; the run is incomplete</xsl:if>
   </xsl:template>
 
   <xsl:template name="when-and-where">
@@ -113,6 +118,7 @@
         <li class="{name()}">
           <b><xsl:value-of select="format-number(., '#,##0')"/></b>
           <xsl:value-of select="concat(' ', translate(name(), '-', ' '))"/>
+          <xsl:if test=". > 1 and (name() = 'error' or name() = 'known-failure')">s</xsl:if>
         </li>
       </xsl:for-each>
     </ul>
@@ -120,7 +126,7 @@
 
   <xsl:template name="views">
     <nav id="views" aria-label="Views">
-      <a href="#tests">Tests</a>
+      <a href="#failures" data-view="tests">Tests</a>
       <a href="#timeline" class="scripted-only">Timeline</a>
       <xsl:if test="fixture">
         <a href="#fixtures">

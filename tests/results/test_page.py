@@ -41,6 +41,20 @@ def test_a_bad_results_file_is_refused(suite, reported, spoil, cause):
     assert not (suite.root / "page.html").exists()
 
 
+@pytest.mark.parametrize(
+    ("scripts", "title"),
+    [
+        ({"a": "true"}, "The test passed"),
+        ({"a": "exit 99"}, "The test had an error"),
+        ({"a": "true", "b": "true"}, "All 2 tests passed"),
+        ({"a": "skip why", "b": "true"}, "1 of 2 tests passed, and none failed"),
+    ],
+)
+def test_the_title_claims_no_more_than_happened(suite, scripts, title):
+    page = (suite.shell_tests(scripts).run("--html").folder / "results.html").read_text()
+    assert f"<h1>{title}</h1>" in page
+
+
 def test_the_printed_schema_accepts_results_and_is_annotated(suite, reported):
     printed = suite.tonga("schema").out
     assert etree.XMLSchema(etree.fromstring(printed.encode())).validate(reported.xml)

@@ -1,10 +1,12 @@
 """The page in a real Chromium, as tonga writes it and as xsltproc does."""
 
 import copy
+import random
 import subprocess
 from base64 import b64encode
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from lxml import etree
@@ -141,7 +143,9 @@ def test_filters_combine_and_live_in_the_url(visit):
     page.locator("[data-folder=cli]").click()
     expect(page.locator("#found")).to_have_text("3 of 10 tests, in cli")
     expect(page.locator("[data-folder=cli]")).to_have_attribute("title", "2 failed, 1 passed")
-    page.goto(page.url.replace("folder=cli", "type=command&status=error,flaky"))
+    page.get_by_role("link", name="1 Output differs").click()
+    expect(names(page)).to_have_text(["cli/listing"])
+    page.goto(page.url.replace("folder=cli&reason=gold", "type=command&status=error,flaky"))
     expect(names(page)).to_have_text(["net/ldap"])
 
 
@@ -151,7 +155,8 @@ def test_output_is_searched_when_asked(visit, results, xsltproc):
     expect(page.locator("#list")).to_contain_text("No test matches")
     page.get_by_label("and output").check()
     expect(names(page)).to_have_text(["cli/sound"])
-    expect(page.locator("#list pre.stdout")).to_contain_text("needle")
+    expect(page.locator("#list pre.stdout")).to_have_text("a needle in the output")
+    expect(page.locator("#list pre.stdout b")).to_have_attribute("style", "color:var(--failed)")
 
 
 def test_deep_links_tell_labels_apart(visit, results):
@@ -192,7 +197,7 @@ def test_the_other_views(visit):
     expect(page.locator("#fixtures pre.log")).to_be_visible()
     expect(page.locator("#fixtures pre.log")).to_have_text("no licence")
     page.get_by_role("link", name="Exclusions").click()
-    expect(page.get_by_role("cell")).to_have_text(["old a", "8012", "hangs without IPv6"])
+    expect(page.get_by_role("cell")).to_have_text(["old", "8012", "hangs without IPv6"])
     page.get_by_role("link", name="Environment").click()
     shown = page.locator("main").inner_text()
     assert "Which codec?\nzstd" in shown and "API_TOKEN\nsecret, not recorded" in shown
@@ -245,6 +250,33 @@ def test_markup_stays_text_everywhere(visit, results, xsltproc):
         expect(page.locator(part).first).to_have_text(MARKUP)
     expect(names(page).first).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0 and "tests failed" in page.title()
+
+
+def test_an_incomplete_run_says_what_it_lacks(visit, results):
+    results.set("complete", "false")
+    results.find("selection").addnext(etree.XML("<missing>shard 2/2 is missing</missing>"))
+    page = visit("", results)
+    expect(page.locator("h1")).to_contain_text("incomplete")
+    expect(page.locator("header")).to_contain_text("shard 2/2 is missing")
+
+
+def test_a_run_too_large_for_the_page_keeps_every_verdict_and_the_rare_failure(visit, results):
+    chance = random.Random(1)
+    for n in range(601):
+        test = etree.Element("test", name=f"many/{n}", type="a", status="failed", time="0")
+        etree.SubElement(test, "message").text = "rare" if n == 600 else f"lost {n} bytes"
+        etree.SubElement(test, "stdout").text = chance.randbytes(8000).hex()
+        add(results, test)
+    page = visit("test=many/600", results)
+    expect(page.locator("#test pre.stdout")).to_have_text(test.findtext("stdout"))
+    page.goto(page.url.replace("many/600", "many/599"))
+    expect(page.locator("#test")).to_contain_text("lost 599 bytes")
+    expect(page.locator("#test")).to_contain_text("only in results.xml")
+    page.goto(page.url.replace("test=many/599", "q=lost&output=1"))
+    expect(page.locator("#found")).to_contain_text("600 of 611 tests. This page lacks the output")
+    page.get_by_role("button", name="Show more").click()
+    expect(names(page)).to_have_count(250)
+    assert Path(url2pathname(urlsplit(page.url).path)).stat().st_size < 5_000_000
 
 
 def test_nothing_sticks_out_on_a_phone(visit, results):

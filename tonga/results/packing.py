@@ -53,7 +53,11 @@ def _index(root: Element, tests: list[Element]) -> dict[str, Any]:
         else:
             span = {name: part.get(name) for name in ("status", "host", "started", "time")}
             found["attempts"].setdefault(place, []).append(span)
-    return found | {name: [test.get(name, "") for test in tests] for name in _ATTRIBUTES.split()}
+    return found | {name: _column(tests, name.encode()) for name in _ATTRIBUTES.split()}
+
+
+def _column(tests: list[Element], name: bytes) -> list[str]:
+    return [test.get(name, "") for test in tests]
 
 
 def _by_interest(index: dict[str, Any]) -> tuple[list[int], list[int]]:
