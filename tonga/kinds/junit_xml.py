@@ -32,6 +32,7 @@ _ENDS_EARLY = (
     errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
 )
 _JAVA_FRAME = r"(?m)^\s+at (?:\S*/)?([\w.$]+)\.[^.(\s]+\(([^():\s]+:\d+)\)"
+_HAS_PLACE = r"[^:\n]+\.[A-Za-z]+:\d+: "
 _LIBRARIES = ("java.", "jdk.", "sun.", "junit.", "org.junit.", "org.testng.", "org.hamcrest.")
 
 
@@ -104,7 +105,8 @@ class _Case:
         if self.status in BAD:
             parts = ("" if trace.strip() == message else trace, "".join(self.output).strip())
             details = "\n".join(filter(None, parts))
-            message = ": ".join(filter(None, (self._place(trace), message)))
+            if not re.match(_HAS_PLACE, message):
+                message = ": ".join(filter(None, (self._place(trace), message)))
         seconds = _number(self.attributes.get("time", ""))
         return Subtest(_name(self.attributes), self.status, seconds, message, details)
 

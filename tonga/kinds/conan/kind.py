@@ -5,13 +5,22 @@ import re
 
 from tonga.durations import parse_duration
 from tonga.jvm import files, jdk
-from tonga.kinds import java_endings, java_launch, java_messages, java_settings, java_sources
-from tonga.kinds.base import Exit, Kind, Test, Tools
+from tonga.kinds import (
+    java_build,
+    java_endings,
+    java_launch,
+    java_messages,
+    java_settings,
+    java_sources,
+)
+from tonga.kinds.base import Exit, Test, Tools
 from tonga.kinds.conan import driver
 from tonga.kinds.conan.parser import parse
 from tonga.kinds.conan.reader import read_text
 from tonga.kinds.conan.script import Script, ScriptError
-from tonga.model import ERROR, FAILED, PASSED, Compile, Compiled, Decided, Program, Step, Verdict
+from tonga.kinds.junit_xml import read_reports
+from tonga.kinds.reporting import Report, ReportingKind
+from tonga.model import ERROR, FAILED, PASSED, Compiled, Decided, Program, Step, Verdict
 
 _SHIMS = (
     *("ConanCall", "ConanClock", "ConanError", "ConanRunner", "ConanSequence", "ConanThread"),
@@ -20,9 +29,15 @@ _SHIMS = (
 _ERRORS = ("value", "exception", "liveness")
 """In the order of the shim's counts."""
 _TICK_TIMEOUT = "10"
+_HINTS = {
+    "illegal parenthesized expression": "'returns' needs a call that has a value",
+    "void cannot be converted": "'returns' needs a call that has a value",
+    "effectively final": "to change a variable of the setup's, put it in an array or an object",
+}
+"""For the compiler's complaints that are about how the script became Java."""
 
 
-class Conan(Kind):
+class Conan(ReportingKind):
     extension = ".conan"
     uses_java = True
 
@@ -43,8 +58,7 @@ class Conan(Kind):
     def judge(self, test: Test, ending: Exit) -> Verdict:
         verdict = java_endings.judge_positive(test, ending)
         if not os.path.exists(f"{test.private}/counts"):
-            early = Verdict(ERROR, "incomplete", "the JVM ended before the script did")
-            return early if verdict.reason in ("", "exit") else verdict
+            return verdict  # The JVM ended early, as the report will show.
         coverage = files.read(f"{test.private}/coverage").decode()
         counts = list(map(int, re.findall(rb"\d+", files.read(f"{test.private}/counts"))))
         if not any(counts):
@@ -53,6 +67,9 @@ class Conan(Kind):
         summary = ", ".join(f"{n} {kind} error{'s' * (n != 1)}" for n, kind in pairs)
         reason = next(kind for count, kind in pairs if count)
         return Verdict(FAILED, reason, "; ".join(filter(None, (summary, coverage))))
+
+    def report(self, test: Test, stdout: bytes | None, stderr: bytes) -> Report:
+        return read_reports(test.subtests_path)
 
 
 def _read(test: Test) -> Script:
@@ -86,17 +103,10 @@ def _coverage(script: Script) -> str:
 def _build(test: Test, tools: Tools, script: Script) -> str:
     """The folder of the classes. The generated source is named so that javac's output is plain."""
     source = _keep(test, f"source/{os.path.basename(test.path)}.java", driver.source(script))
-    options, classpath, sourcepath = java_settings.javac_options(test)
+    step = java_build.step_for_running(test, java_sources.own_sources(test))
     package_root = test.directory.removesuffix("/" + script.package.replace(".", "/"))
-    step = Compile(
-        jdk.find_javac(test.variables),
-        options,
-        [source, *java_sources.own_sources(test)],
-        java_settings.search_path(test, "CLASSPATH") + classpath,
-        [package_root, *java_settings.search_path(test, "SOURCEPATH"), *sourcepath],
-        cached=True,
-    )
-    compiled = tools.compile(step)
+    sourcepath = list(dict.fromkeys([package_root, *step.sourcepath]))
+    compiled = tools.compile(step._replace(sources=[source, *step.sources], sourcepath=sourcepath))
     if compiled.status != 0:
         raise _rejection(test, source, compiled)
     return compiled.classes
@@ -105,4 +115,7 @@ def _build(test: Test, tools: Tools, script: Script) -> str:
 def _rejection(test: Test, source: str, compiled: Compiled) -> Decided:
     status, reason, message = java_messages.judge_unwanted_rejection(test, compiled)
     generated, script = (java_sources.shown(test, path) for path in (source, test.path))
-    return Decided(status, reason, message.replace(generated, script))
+    if message.startswith(generated):
+        message = script + message.removeprefix(generated)
+        message += next((f" ({hint})" for words, hint in _HINTS.items() if words in message), "")
+    return Decided(status, reason, message)
