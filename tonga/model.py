@@ -21,6 +21,7 @@ WORK_FOLDER = "work"
 LOG_FOLDER = "logs"
 PORT_FOLDER = "ports"
 CACHE_FOLDER = "cache"
+DEFAULT_DATABASE = "tonga.db"
 RESULTS_MARKER = ".tonga"
 """The file that makes a folder a results folder."""
 

@@ -6,7 +6,7 @@ from lxml import html
 from tests.conftest import PROJECT, require
 from tests.web.servers import is_outside_setting, postgres_cluster
 from tonga.results.reading import parse_valid
-from tonga.web.access import Access
+from tonga.web.access import access_for
 from tonga.web.app import make_app
 from tonga.web.site import Site
 from tonga.web.store.database import Database
@@ -42,9 +42,9 @@ def db(request, tmp_path):
 class Application:
     """The web application within this process, which saves starting it for each test."""
 
-    def __init__(self, db, folders=()):
+    def __init__(self, db, folders=(), access=None):
         self.database = Database(db)
-        access = Access(TOKEN, is_local=True, is_public=False, names=frozenset())
+        access = access or access_for("127.0.0.1", (), TOKEN, False)
         self.client = make_app(Site(self.database, access, 2**20, folders)).test_client()
 
     def store(self, *files):

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import re
 import socket
 from collections.abc import Sequence
 from contextlib import closing
@@ -13,7 +12,7 @@ from tonga.cli.request import DEFAULT_FOLDER
 from tonga.cli.streams import say, warn
 from tonga.model import UserError
 from tonga.results.text import one_line
-from tonga.web.protocol import TOKEN_VARIABLE, is_loopback, read_token
+from tonga.web.protocol import TOKEN_VARIABLE, read_token
 
 
 class Hosting(NamedTuple):
@@ -54,21 +53,14 @@ def submit_results(results: str, url: str, token_file: str | None) -> None:
 
 def serve_results(hosting: Hosting) -> None:
     require_extra("web")
-    from tonga.web.access import Access
+    from tonga.web.access import access_for
     from tonga.web.app import serve
     from tonga.web.site import Site
     from tonga.web.store.database import Database
 
     token = read_token(hosting.token_file)
-    # A name of its own means a proxy in front, and so readers from elsewhere.
-    is_local = is_loopback(hosting.host) and not hosting.allow_host
-    if not (is_local or token or hosting.public):
-        raise UserError(
-            f"other machines could read this server: set ${TOKEN_VARIABLE} or give --token-file,"
-            " so that they need a token, or give --public"
-        )
-    access = Access(token, is_local, hosting.public, frozenset(() if is_local else _names(hosting)))
-    folders = _checked_folders(hosting.live or (DEFAULT_FOLDER,) * is_local)
+    access = access_for(hosting.host, hosting.allow_host, token, hosting.public)
+    folders = _checked_folders(hosting.live or (DEFAULT_FOLDER,) * access.is_local)
     listener = _listen(hosting.host, hosting.port)
     site = Site(Database(hosting.db), access, hosting.max_upload * 2**20, folders)
     host = f"[{hosting.host}]" if ":" in hosting.host else hosting.host
@@ -76,13 +68,6 @@ def serve_results(hosting: Hosting) -> None:
     gc.freeze()
     gc.enable()
     serve(site, listener)
-
-
-def _names(hosting: Hosting) -> list[str]:
-    for name in hosting.allow_host:
-        if not re.fullmatch(r"[\w.-]+", name, re.ASCII):
-            raise UserError("--allow-host takes a bare name, such as tests.example.org")
-    return [name.lower() for name in (hosting.host, os.uname().nodename, *hosting.allow_host)]
 
 
 def _checked_folders(folders: tuple[str, ...]) -> tuple[str, ...]:

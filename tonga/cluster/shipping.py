@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from tonga.cluster.talk import Item
 from tonga.masking import is_secret
-from tonga.model import RESULTS_MARKER, UserError
+from tonga.model import DEFAULT_DATABASE, RESULTS_MARKER, UserError
 from tonga.run.messages import Inbox, framed
 from tonga.suite.configuration import Configuration
 from tonga.suite.saved_answers import SAVED_ANSWERS
@@ -18,6 +18,8 @@ _MOST_BYTES = 4 * 2**30
 _MOST_ITEMS = 1_000_000
 _LEFT_OUT = (".git", ".hg", ".svn", "__pycache__")
 _MARKS_OF_LEFT_OUT = (RESULTS_MARKER, KEYS_MARKER, "pyvenv.cfg")
+_DATABASE_FILES = {DEFAULT_DATABASE + ending for ending in ("", "-wal", "-shm", "-journal")}
+"""They are large, and change while `tonga serve` follows the run."""
 _ANSWERS = "answers to "
 
 Fetch = Callable[[list[tuple[str, int]]], list[bytes]]
@@ -51,7 +53,7 @@ class Cargo:
         return [self._item(root, path, status) for path, status in found]
 
     def _walk(self, root: str, folder: str) -> Iterator[tuple[str, os.stat_result]]:
-        for name in sorted(os.listdir(folder)):
+        for name in sorted(set(os.listdir(folder)) - _DATABASE_FILES):
             path = f"{folder}/{name}"
             target = os.path.realpath(path) if os.path.islink(path) else path
             # A link to a file outside the suite would dangle on the agent, so the file goes.

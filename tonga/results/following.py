@@ -9,10 +9,10 @@ from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from tonga.model import BAD, NOT_RUN
+from tonga.model import BAD, NOT_RUN, UserError
 from tonga.results import journal
 from tonga.results.folder import JOURNAL, RESULTS
-from tonga.results.reading import Element, stream_results
+from tonga.results.reading import Element, ValidStream
 
 WAITING, RUNNING, ENDED, KILLED = "waiting", "running", "ended", "killed"
 _MESSAGE_LENGTH = 300
@@ -56,6 +56,19 @@ class Follower:
 
     def look(self) -> Board:
         """The folder's newest run, as of now. Raises UserError."""
+        try:
+            return self._newest()
+        except OSError as problem:
+            refusal = UserError(f"{self._folder}: {problem.strerror}")
+        except (etree.XMLSyntaxError, ValueError, IndexError):
+            refusal = UserError(f"{self._folder}: its journal is damaged")
+        except UserError as problem:
+            refusal = problem
+        # Or the next look would go on from the middle of what can't be read.
+        self._let_go()
+        raise refusal
+
+    def _newest(self) -> Board:
         with suppress(FileNotFoundError):
             return self._follow(os.path.join(self._folder, JOURNAL))
         self._let_go()
@@ -72,9 +85,10 @@ class Follower:
     def _follow(self, path: str) -> Board:
         if not (self._journal and _is_at(self._journal, path)):
             self._let_go()
-            file = open(path, "rb")  # noqa: SIM115 - open while it is followed
-            journal.check_format(file)
-            self._board, self._journal, self._results = Board(RUNNING), file, None
+            self._journal = open(path, "rb")  # noqa: SIM115 - open while it is followed
+            self._board, self._results = Board(RUNNING), None
+        if not self._journal.tell():
+            journal.check_format(self._journal)
         # Asked before reading, or a run that ends in between would seem killed.
         is_alive = _is_locked(self._journal)
         _read_on(self._journal, self._board)
@@ -127,12 +141,12 @@ def _read_on(file: BinaryIO, board: Board) -> None:
 
 
 def _finished(path: str) -> Board:
-    board = Board(ENDED)
-    for element in stream_results(path):
-        if element.tag == "fixture":
-            board.add_fixture(element)
-        elif element.tag == "test":
-            if element.get("status") != NOT_RUN:
-                board.add_outcome(len(board.names), element)
-            board.names.append(element.get("name", ""))
+    board, stream = Board(ENDED), ValidStream(path)
+    for number, test in enumerate(stream.tests()):
+        board.names.append(test.get("name", ""))
+        if test.get("status") != NOT_RUN:
+            board.add_outcome(number, test)
+    for fixture in stream.rest.iterfind("fixture"):
+        board.add_fixture(fixture)
+    board.seconds = float(stream.rest.get("time", ""))
     return board

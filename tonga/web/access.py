@@ -1,6 +1,9 @@
 """Who may read, and who may upload."""
 
 import hmac
+import os
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -8,6 +11,7 @@ from flask import Request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, Forbidden, Unauthorized
 
+from tonga.model import UserError
 from tonga.web.protocol import TOKEN_VARIABLE, address_of, is_loopback
 
 
@@ -24,7 +28,7 @@ class Access(NamedTuple):
         """Or any web page could point a name of its own at this server, and read it."""
         host = _host_of(request)
         is_address = address_of(host) is not None and not self.is_local
-        if not (is_loopback(host) or is_address or host in self.names):
+        if not (is_loopback(host) or is_address or (host and host in self.names)):
             raise BadRequest(
                 f"This server doesn't answer to the name “{host}”."
                 " To let it, start it with --allow-host and that name."
@@ -52,6 +56,22 @@ class Access(NamedTuple):
 
     def _is_token(self, given: str | None) -> bool:
         return bool(given) and hmac.compare_digest(str(given).encode(), self.token.encode())
+
+
+def access_for(address: str, names: Sequence[str], token: str, is_public: bool) -> Access:
+    """For a server that listens on `address`, and that others reach by `names`."""
+    if not all(re.fullmatch(r"[\w.-]+", name, re.ASCII) for name in names):
+        raise UserError("--allow-host takes a bare name, such as tests.example.org")
+    # A name of its own means a proxy in front, and so readers from elsewhere.
+    if is_loopback(address) and not names:
+        return Access(token, True, is_public, frozenset())
+    if not (token or is_public):
+        raise UserError(
+            f"other machines could read this server: set ${TOKEN_VARIABLE} or give --token-file,"
+            " so that they need a token, or give --public"
+        )
+    known = frozenset(name.lower() for name in (address, os.uname().nodename, *names))
+    return Access(token, False, is_public, known)
 
 
 def _host_of(request: Request) -> str:

@@ -111,17 +111,17 @@ def compare() -> str:
 def _comparison(connection: sa.Connection, old: Row, new: Row) -> dict[str, object]:
     can_match_names = old.labels != new.labels and ", " not in old.labels + new.labels
     by_name = can_match_names and request.args.get("match") == "name"
-    changes = Changes(connection, old.id, new.id, by_name)
+    changes = Changes(connection, old, new, by_name)
     only = request.args.get("kind")
     most, skip = (_CHANGES_OF_ONE_KIND, rows_to_skip(_CHANGES_OF_ONE_KIND)) if only else (25, 0)
     shown = {
-        kind: changes.details(keys[skip : skip + most])
-        for kind, keys in changes.keys.items()
-        if keys and only in (None, kind)
+        kind: changes.details(pairs[skip : skip + most])
+        for kind, pairs in changes.pairs.items()
+        if pairs and only in (None, kind)
     }
     return {
         "titles": TITLES,
-        "counts": {kind: len(keys) for kind, keys in changes.keys.items()},
+        "counts": {kind: len(pairs) for kind, pairs in changes.pairs.items()},
         "unchanged": changes.unchanged,
         "shown": shown,
         "only": only,

@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from tonga.cli.request import DEFAULT_FOLDER
+from tonga.model import DEFAULT_DATABASE
 
 _database_option = click.option(
     "--db",
-    default="tonga.db",
+    default=DEFAULT_DATABASE,
     envvar="TONGA_DB",
     metavar="URL",
     help="An SQLite file, or postgresql://USER@HOST/NAME.  [default: $TONGA_DB, else tonga.db]",

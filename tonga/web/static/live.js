@@ -55,7 +55,8 @@ function headline(state, { total, done, counts }) {
 function detail(news) {
   if (news.state === "waiting") return "has none yet. This page follows the next that starts.";
   if (news.state === "running") return `· ${clock(news.seconds)} so far ·`;
-  return run.tree.root.counts["not-run"] ? "· tonga run --resume runs the rest ·" : "·";
+  const rest = run.tree.root.counts["not-run"] ? " tonga run --resume runs the rest ·" : "";
+  return `· took ${clock(news.seconds)} ·${rest}`;
 }
 
 // Left alone while it is the same, so that a selection or the focus in it survives.

@@ -1,84 +1,68 @@
-"""Compares two stored runs, by the rules of `tonga compare`.
+"""Compares two stored runs, by the rules of `tonga compare`."""
 
-The database sorts the tests into groups that those rules can't tell apart, and each group is
-judged once. Only the tests that a page shows are then read.
-"""
-
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from tonga.results.comparison import (
-    MISSING,
-    SLOWER_BY_SECONDS,
-    TITLES,
-    Outcome,
-    kind_of_change,
-)
-from tonga.web.store.history import FAILURE_OF_RESULT
+from tonga.results.comparison import MISSING, SLOWER, TITLES, Outcome, kind_of_change
+from tonga.web.store.history import MESSAGE
+from tonga.web.store.packing import unpack_results
 from tonga.web.store.runs import Row
-from tonga.web.store.tables import failures, results, tests
+from tonga.web.store.tables import results, tests, verdicts
 
-_GAP = "\x1f"
-"""No name has it."""
+
+class Pair(NamedTuple):
+    """One test's id in each run, or None where it is absent."""
+
+    old: int | None
+    new: int | None
 
 
 class Changes:
-    def __init__(self, connection: sa.Connection, old: int, new: int, by_name: bool) -> None:
+    def __init__(self, connection: sa.Connection, old: Row, new: Row, by_name: bool) -> None:
         """`by_name` pairs tests whatever their labels. It needs runs with one label each."""
         self._connection = connection
-        self._runs = old, new
-        self._by_name = by_name
-        self._key = tests.c.name if by_name else results.c.test_id
+        self._old, self._new = old, new
         self.unchanged = 0
-        self.keys: dict[str, list[Any]] = {kind: [] for kind in TITLES}
-        """The tests of each kind of change."""
-        self._sort_out(self._side(old), self._side(new))
+        self.pairs: dict[str, list[Pair]] = {kind: [] for kind in TITLES}
+        self._sort_out(self._outcomes(old), self._outcomes(new), by_name)
 
-    def _side(self, run_id: int) -> sa.Subquery:
-        query = sa.select(self._key.label("key"), results).where(results.c.run_id == run_id)
-        if self._by_name:
-            query = query.join_from(results, tests, tests.c.id == results.c.test_id)
-        return query.subquery()
+    def _outcomes(self, run: Row) -> dict[int, Outcome]:
+        query = sa.select(verdicts.c.results).where(verdicts.c.run_id == run.id)
+        return unpack_results(self._connection.execute(query).scalar_one())
 
-    def _sort_out(self, old: sa.Subquery, new: sa.Subquery) -> None:
-        for kind, size, keys in self._judged_groups(old, new):
-            if kind:
-                self.keys[kind] += self._split(keys)
+    def _sort_out(self, old: dict[int, Outcome], new: dict[int, Outcome], by_name: bool) -> None:
+        namesakes = self._namesakes() if by_name else {}
+        losses = {}
+        for test, now in new.items():
+            twin = namesakes.get(test, test)
+            before = old.pop(twin, None)
+            if kind := kind_of_change(before, now):
+                self.pairs[kind].append(Pair(twin if before else None, test))
+                losses[test] = now.seconds - before.seconds if before else 0.0
             else:
-                self.unchanged += size
-        gone = sa.select(_joined(old.c.key)).outerjoin(new, new.c.key == old.c.key)
-        self.keys[MISSING] = self._split(self._connection.scalar(gone.where(new.c.key.is_(None))))
+                self.unchanged += 1
+        self.pairs[MISSING] = [Pair(test, None) for test in old]
+        self.pairs[SLOWER].sort(key=lambda pair: -losses[pair.new or 0])
 
-    def _judged_groups(
-        self, old: sa.Subquery, new: sa.Subquery
-    ) -> Iterator[tuple[str | None, int, str]]:
-        """The worst slow-downs come first."""
-        # Times matter only where a test lost enough, so the rest count as taking none.
-        lost_time = new.c.seconds - old.c.seconds >= SLOWER_BY_SECONDS
-        times = [sa.case((lost_time, each.c.seconds), else_=0.0) for each in (old, new)]
-        facts = old.c.status, times[0], old.c.flaky, new.c.status, times[1], new.c.quarantined
-        columns = [each.label(f"fact{n}") for n, each in enumerate((*facts, new.c.flaky))]
-        query = sa.select(*columns, sa.func.count(), _joined(new.c.key))
-        query = query.select_from(new.outerjoin(old, old.c.key == new.c.key))
-        groups = self._connection.execute(query.group_by(*(each.name for each in columns))).all()
-        for status, seconds, flaky, *now, size, keys in sorted(groups, key=lambda g: g[1] - g[4]):
-            before = Outcome("", "", status, seconds, flaky=flaky) if status else None
-            yield kind_of_change(before, Outcome("", "", *now)), size, keys
+    def _namesakes(self) -> dict[int, int]:
+        """For tests with the new run's label, the test of that name with the old run's."""
+        old, new = self._ids(self._old.labels), self._ids(self._new.labels)
+        return {new[name]: old[name] for name in new.keys() & old.keys()}
 
-    def _split(self, keys: str | None) -> list[Any]:
-        return sorted(map(str if self._by_name else int, keys.split(_GAP))) if keys else []
+    def _ids(self, label: str) -> dict[str, int]:
+        query = sa.select(tests.c.name, tests.c.id).where(tests.c.label == label)
+        return dict(self._connection.execute(query).all())
 
-    def details(self, keys: Sequence[Any]) -> list[tuple[Row | None, Row | None]]:
+    def details(self, pairs: Sequence[Pair]) -> list[tuple[Row | None, Row | None]]:
         """Each of these tests in the old run and in the new."""
-        query = sa.select(self._key.label("key"), tests.c.label, tests.c.name, results)
+        old = self._rows(self._old, [pair.old for pair in pairs])
+        new = self._rows(self._new, [pair.new for pair in pairs])
+        return [(old.get(pair.old), new.get(pair.new)) for pair in pairs]
+
+    def _rows(self, run: Row, ids: list[int | None]) -> dict[int | None, Row]:
+        query = sa.select(tests.c.label, tests.c.name, results, MESSAGE)
         query = query.join_from(results, tests, tests.c.id == results.c.test_id)
-        query = query.outerjoin(failures, FAILURE_OF_RESULT).add_columns(failures.c.message)
-        query = query.where(results.c.run_id.in_(self._runs), self._key.in_(keys))
-        rows = {(row.run_id, row.key): row for row in self._connection.execute(query)}
-        return [(rows.get((self._runs[0], key)), rows.get((self._runs[1], key))) for key in keys]
-
-
-def _joined(keys: sa.ColumnElement[Any]) -> sa.ColumnElement[str]:
-    return sa.func.aggregate_strings(sa.cast(keys, sa.Text), _GAP)
+        query = query.where(results.c.run_id == run.id, results.c.test_id.in_(set(ids) - {None}))
+        return {row.test_id: row for row in self._connection.execute(query)}

@@ -116,9 +116,10 @@ def _engine(url: sa.URL) -> sa.Engine:
     if url.drivername == "sqlite":
         # With no isolation level, the driver leaves BEGIN to us.
         options = {"timeout": _WRITERS_PATIENCE, "isolation_level": None}
-    else:
-        # A prepared statement would keep the plan that it got while the tables were small.
-        options = {"connect_timeout": _CONNECT_PATIENCE, "prepare_threshold": None}
+        # The last connection to close folds the log into the file, which can then be copied.
+        return sa.create_engine(url, connect_args=options, poolclass=sa.NullPool)
+    # A prepared statement would keep the plan that it got while the tables were small.
+    options = {"connect_timeout": _CONNECT_PATIENCE, "prepare_threshold": None}
     return sa.create_engine(url, connect_args=options, pool_pre_ping=True)
 
 

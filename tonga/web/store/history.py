@@ -8,13 +8,18 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from tonga.model import BAD, PASSED
-from tonga.web.store import bits
+from tonga.web.store.packing import members, unpack_set
 from tonga.web.store.runs import NEWEST_FIRST, Row, newest_runs
 from tonga.web.store.tables import failures, results, runs, tests, verdicts
 
-FAILURE_OF_RESULT = sa.and_(
-    failures.c.run_id == results.c.run_id, failures.c.test_id == results.c.test_id
+MESSAGE = (
+    sa.select(failures.c.message)
+    .where(failures.c.run_id == results.c.run_id, failures.c.test_id == results.c.test_id)
+    .scalar_subquery()
+    .label("message")
 )
+"""A result's. No join: PostgreSQL takes a run that it hasn't analysed yet for one row, and would
+then compare every row of the one table with every row of the other."""
 _STRIP_RUNS = 100
 _STRIP_LENGTH = 30
 
@@ -29,9 +34,8 @@ def history_of(connection: sa.Connection, test_id: int) -> Sequence[Row]:
     """Its result in each run that has it, the newest first."""
     run = runs.c.id, runs.c.started, runs.c.revision, runs.c.hosts
     is_its = sa.and_(results.c.run_id == runs.c.id, results.c.test_id == test_id)
-    query = sa.select(*run, results, failures.c.reason, failures.c.message)
-    joined = runs.join(results, is_its).outerjoin(failures, FAILURE_OF_RESULT)
-    return connection.execute(query.select_from(joined).order_by(*NEWEST_FIRST)).all()
+    query = sa.select(*run, results, MESSAGE).join_from(runs, results, is_its)
+    return connection.execute(query.order_by(*NEWEST_FIRST)).all()
 
 
 class Story(NamedTuple):
@@ -92,8 +96,8 @@ def _count_changes(sets_by_run: Sequence[Row]) -> tuple[Counter[int], Counter[in
     wavered, flips = Counter[int](), Counter[int]()
     had_passed = had_failed = 0
     for row in sets_by_run:
-        passed, bad, flaky = map(bits.unpacked, row)
-        wavered.update(bits.members(flaky))
-        flips.update(bits.members(had_passed & bad | had_failed & passed))
+        passed, bad, flaky = map(unpack_set, row)
+        wavered.update(members(flaky))
+        flips.update(members(had_passed & bad | had_failed & passed))
         had_passed, had_failed = had_passed & ~bad | passed, had_failed & ~passed | bad
     return wavered, flips

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 
 from tonga.model import PASSED, UserError
 from tonga.results.reading import Element
-from tonga.web.store import bits, tables
+from tonga.web.store import tables
 from tonga.web.store.database import Database
 from tonga.web.store.documents import Documents, documents_of
 from tonga.web.store.intake import Intake, take_in
+from tonga.web.store.packing import pack_results, pack_set
 from tonga.web.store.tables import runs, tests
 
 STORED, UPDATED, KNOWN = "stored as", "updated", "already stored as"
@@ -37,7 +38,7 @@ def import_runs(database: Database, files: Iterable[tuple[Element, str]]) -> lis
             count += 1
         spool.seek(0)
         with database.writing() as connection:
-            return [_store(connection, *pickle.load(spool)) for _ in range(count)]
+            return [store_run(connection, *pickle.load(spool)) for _ in range(count)]
 
 
 def _prepare(database: Database, root: Element, source: str) -> tuple[Intake, Documents | None]:
@@ -53,7 +54,8 @@ def _earlier(connection: sa.Connection, intake: Intake) -> Any:
     return connection.execute(query).first()
 
 
-def _store(connection: sa.Connection, intake: Intake, documents: Documents | None) -> Receipt:
+def store_run(connection: sa.Connection, intake: Intake, documents: Documents | None) -> Receipt:
+    """Within a writer's transaction. A run that is known to be stored needs no documents."""
     earlier = _earlier(connection, intake)
     if earlier and not (documents and _supersedes(intake, earlier)):
         return Receipt(intake.source, KNOWN, earlier.id)
@@ -84,16 +86,16 @@ def _supersedes(intake: Intake, earlier: Any) -> bool:
 
 def _store_results(connection: sa.Connection, run_id: int, intake: Intake) -> None:
     ids = _test_ids(connection, intake.tests)
-    results = [(run_id, test, *result) for test, result in zip(ids, intake.results, strict=True)]
-    _insert(connection, tables.results, sorted(results))
+    results = [(test, *result) for test, result in zip(ids, intake.results, strict=True)]
+    _insert(connection, tables.results, [(run_id, *result) for result in sorted(results)])
     failures = [
-        (run_id, ids[number], reason, message, f"{reason}\n{message}".casefold())
-        for number, reason, message in intake.failures
+        (run_id, ids[number], status, message or reason, f"{reason}\n{message}".casefold())
+        for number, status, reason, message in intake.failures
     ]
     _insert(connection, tables.failures, failures)
-    passed = [result[1] for result in results if result[2] == PASSED]
+    passed = [result[0] for result in results if result[1] == PASSED]
     sets = passed, [failure[1] for failure in failures], [ids[each] for each in intake.wavering]
-    _insert(connection, tables.verdicts, [(run_id, *map(bits.packed, sets))])
+    _insert(connection, tables.verdicts, [(run_id, *map(pack_set, sets), pack_results(results))])
 
 
 def _test_ids(connection: sa.Connection, wanted: list[tuple[str, str]]) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tonga.model import BAD, PASSED, STATUSES, UserError
 from tonga.results.reading import Element
+from tonga.results.records import Record, record_of
 from tonga.web.store.tables import count_column
 
 _MESSAGE_LENGTH = 1000
@@ -24,9 +25,9 @@ class Intake(NamedTuple):
     tests: list[tuple[str, str]]
     """Label and name."""
     results: list[tuple[str, float, bool, bool]]
-    """Status, seconds, flaky and quarantined."""
-    failures: list[tuple[int, str, str]]
-    """Number, reason and message."""
+    """Status, seconds, quarantined and flaky."""
+    failures: list[tuple[int, str, str, str]]
+    """Number, status, reason and message."""
     wavering: list[int]
     """The tests that both failed and passed within this run."""
 
@@ -35,26 +36,23 @@ def take_in(root: Element, source: str) -> Intake:
     """`root` is valid."""
     intake = Intake(source, {}, [], [], [], [])
     for number, test in enumerate(root.iterchildren("test")):
-        _add_test(intake, number, test)
+        _add_test(intake, number, record_of(test))
     intake.run.update(_description(root, intake), **_counts(intake))
     return intake
 
 
-def _add_test(intake: Intake, number: int, test: Element) -> None:
-    get = test.get
-    status, flaky = get("status", ""), get("flaky") == "true"
-    intake.tests.append((get("label", ""), get("name", "")))
-    intake.results.append((status, float(get("time", "")), flaky, get("quarantined") == "true"))
-    if status in BAD:
-        message = (test.findtext("message") or "")[:_MESSAGE_LENGTH]
-        intake.failures.append((number, get("reason", ""), message))
-    if flaky or (status in BAD and test.find(f"attempt[@status='{PASSED}']") is not None):
+def _add_test(intake: Intake, number: int, test: Record) -> None:
+    intake.tests.append((test.label, test.name))
+    intake.results.append((test.status, test.seconds, test.quarantined, test.flaky))
+    if is_bad := test.status in BAD:
+        intake.failures.append((number, test.status, test.reason, test.message[:_MESSAGE_LENGTH]))
+    if test.flaky or (is_bad and any(attempt.status == PASSED for attempt in test.attempts)):
         intake.wavering.append(number)
 
 
 def _counts(intake: Intake) -> dict[str, int]:
     counts = Counter(result[0] for result in intake.results)
-    flaky = sum(result[2] for result in intake.results)
+    flaky = sum(result[3] for result in intake.results)
     by_column = {count_column(status): counts[status] for status in STATUSES}
     return by_column | {"total": counts.total(), "flaky": flaky}
 

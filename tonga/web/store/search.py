@@ -1,15 +1,15 @@
 """Finds tests, failures and runs that have every given word, in any letter case."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import sqlalchemy as sa
 
-from tonga.web.store.history import FAILURE_OF_RESULT
 from tonga.web.store.runs import Row, newest_runs
-from tonga.web.store.tables import failures, results, runs, tests
+from tonga.web.store.tables import failures, runs, tests
 
-FAILURE_WINDOW = 100
-"""Messages are searched in so many of the newest runs."""
+_BATCHES = (0, 1, 5, 25, 100)
+"""Where each begins and ends, among the newest runs with failures. No others are searched."""
 
 
 def _has_words(table: sa.Table, text: str) -> sa.ColumnElement[bool]:
@@ -29,15 +29,16 @@ def find_runs(connection: sa.Connection, text: str, most: int, skip: int) -> Seq
 
 
 def find_failures(connection: sa.Connection, text: str, most: int, skip: int) -> Sequence[Row]:
-    """The newest first. Run by run, so that a common word needn't read them all."""
-    query = sa.select(failures, tests.c.name, tests.c.label, results.c.status)
-    query = query.join_from(failures, tests, tests.c.id == failures.c.test_id)
-    query = query.join(results, FAILURE_OF_RESULT).order_by(failures.c.test_id).limit(most + skip)
-    query = query.where(_has_words(failures, text), failures.c.run_id == sa.bindparam("run"))
+    """The newest first. A few runs at a time, so that a common word needn't read them all."""
     newest = newest_runs().with_only_columns(runs.c.id).where(runs.c.failed + runs.c.error > 0)
+    run_ids = connection.scalars(newest.limit(_BATCHES[-1])).all()
+    query = sa.select(failures, tests.c.name, tests.c.label).where(_has_words(failures, text))
+    query = query.join_from(failures, tests, tests.c.id == failures.c.test_id).limit(most + skip)
     found: list[Row] = []
-    for run_id in connection.scalars(newest.limit(FAILURE_WINDOW)).all():
-        found += connection.execute(query, {"run": run_id})
-        if len(found) >= most + skip:
+    for start, end in pairwise(_BATCHES):
+        ages = {run_id: age for age, run_id in enumerate(run_ids[start:end])}
+        if not ages or len(found) >= most + skip:
             break
+        order = sa.case(ages, value=failures.c.run_id), failures.c.test_id
+        found += connection.execute(query.where(failures.c.run_id.in_(ages)).order_by(*order))
     return found[skip : skip + most]

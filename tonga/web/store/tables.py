@@ -59,8 +59,8 @@ results = sa.Table(
     _key("test_id"),
     _required("status", sa.Text),
     _required("seconds", sa.Double),
-    _required("flaky", sa.Boolean),
     _required("quarantined", sa.Boolean),
+    _required("flaky", sa.Boolean),
     sqlite_with_rowid=False,
 )
 
@@ -69,16 +69,16 @@ failures = sa.Table(
     METADATA,
     _key("run_id"),
     _key("test_id"),
-    *(_required(name, sa.Text) for name in ("reason", "message", "folded")),
+    *(_required(name, sa.Text) for name in ("status", "message", "folded")),
 )
 
-# Each run's verdicts again as sets of tests (see bits.py), so that ranking every test over a
-# hundred runs reads a megabyte rather than millions of rows.
+# Each run's verdicts again, packed (see packing.py), so that ranking every test over a hundred
+# runs, or comparing two, reads a megabyte rather than all their rows.
 verdicts = sa.Table(
     "tonga_verdicts",
     METADATA,
     _key("run_id"),
-    *(_required(name, sa.LargeBinary) for name in ("passed", "bad", "flaky")),
+    *(_required(name, sa.LargeBinary) for name in ("passed", "bad", "flaky", "results")),
 )
 
 # Both gzipped. The page is only a cache, good while `look` names the current stylesheets.

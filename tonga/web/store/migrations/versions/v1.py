@@ -38,16 +38,18 @@ def upgrade() -> None:
         *_keys("run_id", "test_id"),
         *_of(sa.Text, "status"),
         *_of(sa.Double, "seconds"),
-        *_of(sa.Boolean, "flaky", "quarantined"),
+        *_of(sa.Boolean, "quarantined", "flaky"),
         sqlite_with_rowid=False,
     )
     op.create_table(
         "tonga_failures",
         *_keys("run_id", "test_id"),
-        *_of(sa.Text, "reason", "message", "folded"),
+        *_of(sa.Text, "status", "message", "folded"),
     )
     op.create_table(
-        "tonga_verdicts", *_keys("run_id"), *_of(sa.LargeBinary, "passed", "bad", "flaky")
+        "tonga_verdicts",
+        *_keys("run_id"),
+        *_of(sa.LargeBinary, "passed", "bad", "flaky", "results"),
     )
     op.create_table(
         "tonga_documents",
