@@ -64,7 +64,8 @@ function subtests(elements) {
 function attempts(element) {
   const others = childrenOf(element, "attempt");
   const draw = (attempt, n) => part(attempt, `Attempt ${n + 1}`, false);
-  return others.length ? [heading("other attempts"), make("div.card", paged(others, draw, 10))] : [];
+  if (!others.length) return [];
+  return [heading("other attempts"), make("div.card", paged(others, draw, 10))];
 }
 
 /** A subtest or an attempt. */

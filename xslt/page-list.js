@@ -113,7 +113,8 @@ function sharedText(group) {
   const [{ message, cause, reason }, second] = group;
   if (cause !== second?.cause || message.startsWith("output differs")) return null;
   const text = withoutPlace(message);
-  return group.every((test) => test.message.endsWith(text)) ? text : cause.slice(reason.length + 1);
+  const same = group.every((test) => test.message.endsWith(text));
+  return same ? text : cause.slice(reason.length + 1);
 }
 
 function testRow(test, manyLabels, open, middle = gist(test.message)) {

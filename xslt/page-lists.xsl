@@ -9,48 +9,40 @@
 
   <xsl:template name="failures">
     <section id="failures">
-      <xsl:call-template name="causes">
-        <xsl:with-param name="left" select="$failures"/>
-      </xsl:call-template>
+      <xsl:call-template name="causes"/>
       <p class="quiet">With JavaScript, this page has every test, filters and a timeline.</p>
     </section>
   </xsl:template>
 
-  <!-- The first failure's cause, and then the causes of those left. There are few causes. -->
-  <xsl:template name="causes">
-    <xsl:param name="left"/>
-    <xsl:param name="room" select="30"/>
-    <xsl:variable name="reason" select="string($left/@reason)"/>
-    <xsl:choose>
-      <xsl:when test="$reason and $room">
-        <xsl:call-template name="cause">
-          <xsl:with-param name="title" select="concat('Cause: ', $reason)"/>
-          <xsl:with-param name="tests" select="$left[@reason = $reason]"/>
-        </xsl:call-template>
-        <xsl:call-template name="causes">
-          <xsl:with-param name="left" select="$left[not(@reason = $reason)]"/>
-          <xsl:with-param name="room" select="$room - 1"/>
-        </xsl:call-template>
-      </xsl:when>
-      <xsl:when test="$left">
-        <xsl:call-template name="cause">
-          <xsl:with-param name="title" select="'Other failures'"/>
-          <xsl:with-param name="tests" select="$left"/>
-        </xsl:call-template>
-      </xsl:when>
-    </xsl:choose>
-  </xsl:template>
+  <xsl:key name="failures" match="test[@status = 'failed' or @status = 'error']"
+           use="string(@reason)"/>
 
-  <xsl:template name="cause">
-    <xsl:param name="title"/>
-    <xsl:param name="tests"/>
-    <h2>
-      <xsl:value-of select="$title"/>
-      <small><xsl:value-of select="format-number(count($tests), '#,##0')"/></small>
-    </h2>
-    <xsl:call-template name="list">
-      <xsl:with-param name="items" select="$tests"/>
-    </xsl:call-template>
+  <!-- The first cause not yet seen, and then the others. The usual way to group is quadratic. -->
+  <xsl:template name="causes">
+    <xsl:param name="left" select="count($failures)"/>
+    <xsl:param name="seen"/>
+    <xsl:param name="room" select="30"/>
+    <xsl:if test="$left and $room">
+      <xsl:variable name="reason" select="string(
+          ($failures[not(contains($seen, concat('(', @reason, ')')))])[1]/@reason)"/>
+      <xsl:variable name="tests" select="key('failures', $reason)"/>
+      <h2>
+        <xsl:value-of select="concat('Cause: ', $reason)"/>
+        <xsl:if test="not($reason)">unknown</xsl:if>
+        <small><xsl:value-of select="format-number(count($tests), '#,##0')"/></small>
+      </h2>
+      <xsl:call-template name="list">
+        <xsl:with-param name="items" select="$tests"/>
+      </xsl:call-template>
+      <xsl:call-template name="causes">
+        <xsl:with-param name="left" select="$left - count($tests)"/>
+        <xsl:with-param name="seen" select="concat($seen, '(', $reason, ')')"/>
+        <xsl:with-param name="room" select="$room - 1"/>
+      </xsl:call-template>
+    </xsl:if>
+    <xsl:if test="$left and not($room)">
+      <p><xsl:value-of select="$left"/> more have other causes.</p>
+    </xsl:if>
   </xsl:template>
 
   <xsl:template name="fixtures">

@@ -95,7 +95,7 @@
       <xsl:if test="contains(@started, 'Z')"> UTC</xsl:if>
       <xsl:text> · took </xsl:text>
       <xsl:apply-templates select="@time" mode="duration"/>
-      <xsl:value-of select="concat(' on ', $hosts)"/>
+      <xsl:if test="$hosts"><xsl:value-of select="concat(' on ', $hosts)"/></xsl:if>
       <xsl:if test="$hosts != string($hosts)"> and others</xsl:if>
       <xsl:for-each select="(environment/suite/@revision)[1]">
         <xsl:text> · revision </xsl:text><code><xsl:value-of select="substring(., 1, 10)"/></code>

@@ -178,6 +178,15 @@ def test_deep_links_tell_labels_apart(visit, results):
         page.get_by_role("button", name="Clear").click()
 
 
+def test_a_copied_link_leads_back_whatever_the_name(visit, results):
+    name = "c++/é 100%2F,a&b=c#x"
+    find(results, "net/get").set("name", name)
+    page = visit("", results, permissions=["clipboard-read"])
+    page.get_by_role("button", name="Copy link").click()
+    page.goto(page.evaluate("navigator.clipboard.readText()"))
+    expect(page.locator("#test .row > b")).to_have_text(name)
+
+
 def test_the_keyboard_alone_finds_a_failure_and_copies_its_rerun_command(visit, ran):
     page = visit(permissions=["clipboard-read"])
     expect(names(page)).to_have_count(10)
