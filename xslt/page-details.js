@@ -3,6 +3,8 @@
 
 // Browsers show these as mere pixels. SVG is left out because it can hold scripts.
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif"];
+// Laying out more characters than this would stall the page.
+const LONGEST_UNFOLDED = 500_000;
 
 async function testDetails(test) {
   const element = await test.details?.();
@@ -36,7 +38,7 @@ const heading = (title, note, ...rest) => make("h3", title, note && make("small"
 
 function difference(element) {
   const lines = diffLines(element.textContent);
-  return [heading("difference", "− expected, + seen"), make("pre.diff", lines)];
+  return [heading("difference", "− expected, + seen"), make("pre.diff", paged(lines, (line) => line, 2000))];
 }
 
 function stream(element, open) {
@@ -44,6 +46,7 @@ function stream(element, open) {
   const note = log && `head and tail of ${size(bytes)}; longer log: ${log}`;
   const tag = tagOf(element);
   const text = block(tag, coloured(element.textContent));
+  open &&= element.textContent.length < LONGEST_UNFOLDED;
   return make("details.stream", { open }, make("summary", heading(tag, note)), text);
 }
 

@@ -27,7 +27,7 @@ function paged(items, draw, first, from = 0) {
   if (end === items.length) return drawn;
   const more = make("button.more", `Show more (${count(items.length - end)} left)`, {
     onclick() {
-      const next = paged(items, draw, 200, end);
+      const next = paged(items, draw, Math.max(first, 200), end);
       more.replaceWith(...next);
       next[0].querySelector("summary, a")?.focus({ preventScroll: true });
     },

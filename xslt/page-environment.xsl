@@ -23,7 +23,7 @@
   </xsl:template>
 
   <xsl:template match="environment">
-    <details class="card">
+    <details class="card" data-host="{(@agent | host/@name)[1]}" data-jobs="{harness/@jobs}">
       <xsl:if test="position() &lt;= 4"><xsl:attribute name="open"/></xsl:if>
       <summary class="row">
         <b><xsl:value-of select="host/@name"/></b>
@@ -39,12 +39,14 @@
         <dd>
           <xsl:value-of select="concat(cpu/@count, ' × ', cpu/@model, ' (', cpu/@arch, ')')"/>
           <xsl:for-each select="memory/@bytes">
-            <xsl:value-of select="concat(', ', format-number(. div 1073741824, '#,##0.#'), ' GiB')"/>
+            <xsl:variable name="size" select="format-number(. div 1073741824, '#,##0.#')"/>
+            <xsl:value-of select="concat(', ', $size, ' GiB')"/>
           </xsl:for-each>
         </dd>
         <dt>harness</dt>
         <dd>
-          <xsl:value-of select="concat('tonga ', harness/@version, ' on Python ', harness/@python)"/>
+          <xsl:value-of select="concat('tonga ', harness/@version)"/>
+          <xsl:value-of select="concat(' on Python ', harness/@python)"/>
           <xsl:value-of select="concat(', running ', harness/@jobs, ' at once')"/>
         </dd>
         <xsl:apply-templates select="suite"/>

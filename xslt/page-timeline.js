@@ -2,6 +2,7 @@
 // When each test ran, in one lane for each worker, and which tests were slowest.
 
 const LANE = 20;
+const MOST_LANES = 256;
 const MOST_SLOWEST = 1000;
 const LONGEST_PAUSE = 5;
 // A start is recorded to the millisecond, so one test can seem to begin before the last has ended.
@@ -19,8 +20,8 @@ function scheduleOf(tests) {
   spans.sort((a, b) => a.start - b.start);
   const { length, paused } = closePauses(spans);
   const hosts = [...groupBy(spans, (span) => span.host ?? "")].sort((a, b) => byName(a[0], b[0]));
-  const packed = hosts.map(([name, own]) => ({ name, spans: own, lanes: packLanes(own) }));
-  return { length, paused, hosts: packed };
+  const pack = ([name, own]) => ({ name, spans: own, lanes: packLanes(own, jobsOn(name)) });
+  return { length, paused, hosts: hosts.map(pack) };
 }
 
 /** A resumed or merged run has hours with nothing in them, which would squeeze the rest. */
@@ -36,13 +37,20 @@ function closePauses(spans) {
   return { length, paused };
 }
 
-/** Results don't name the worker, so each span takes the first lane that is free. */
-function packLanes(spans) {
+function jobsOn(host) {
+  const machines = [...document.querySelectorAll("#environment [data-jobs]")];
+  return Number(machines.find(({ dataset }) => dataset.host === host)?.dataset.jobs ?? 0);
+}
+
+/** Results don't name the worker, so each span takes the lane that has been free longest. */
+function packLanes(spans, jobs) {
   const ends = [];
   for (const span of spans) {
-    const free = ends.findIndex((end) => end <= span.start + ROUNDING);
-    span.lane = free < 0 ? ends.length : free;
-    ends[span.lane] = span.end;
+    const earliest = Math.min(...ends);
+    const slack = ends.length < jobs ? 0 : ROUNDING;
+    const free = earliest <= span.start + slack || ends.length === MOST_LANES;
+    span.lane = free ? ends.indexOf(earliest) : ends.length;
+    ends[span.lane] = Math.max(span.end, ends[span.lane] ?? 0);
   }
   return ends.length;
 }

@@ -70,8 +70,9 @@
         <xsl:value-of select="concat(' of ', $total, ' tests failed')"/>
         <xsl:if test="$summary/@error > 0"> or had an error</xsl:if>
       </xsl:when>
+      <xsl:when test="$summary/@total = 0">No test ran</xsl:when>
       <xsl:when test="$summary/@total = 1 and $summary/@passed = 1">The test passed</xsl:when>
-      <xsl:when test="$summary/@total > 0 and $summary/@passed = $summary/@total">
+      <xsl:when test="$summary/@passed = $summary/@total">
         <xsl:value-of select="concat('All ', $total, ' tests passed')"/>
       </xsl:when>
       <xsl:otherwise>

@@ -23,7 +23,7 @@ SUITE = {
         net/*.sh      shell    net
         net/retried   shell    net    RETRIES=1
         net/ldap      command  net    COMMAND=true FIXTURES=ldap
-        sort#huge     command  stress COMMAND='sleep 0.3'
+        sort#huge     command  stress COMMAND='echo sorted'
         old           command         COMMAND=true
     """,
     "problems": "old 8012 generic-all hangs without IPv6\n",
@@ -41,6 +41,7 @@ SUITE = {
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=require("chromium"))
 
@@ -165,7 +166,7 @@ def test_deep_links_tell_labels_apart(visit, results):
     add(results, other)
     page = visit(urlencode({"test": "sort#huge", "label": "b & c"}), results)
     expect(page.locator("#test .test")).to_have_class("test failed")
-    expect(page.locator("#test pre.command")).to_contain_text("sleep 0.3")
+    expect(page.locator("#test pre.command")).to_contain_text("echo sorted")
     base = page.url.partition("#")[0]
     page.goto(f"{base}#test=sort#huge")
     expect(page.locator("#test .row mark")).to_have_text(["a", "b & c"])
@@ -199,8 +200,9 @@ def test_the_keyboard_alone_finds_a_failure_and_copies_its_rerun_command(visit, 
     assert copied == ran[1].text("cli/listing", "rerun") != ""
 
 
-def test_the_other_views(visit):
-    page = visit("view=timeline", color_scheme="dark")
+def test_the_other_views(visit, results):
+    find(results, "sort#huge").set("time", "9000")
+    page = visit("view=timeline", results, color_scheme="dark")
     expect(names(page).first).to_have_text("sort#huge")
     page.get_by_role("link", name="Fixtures").click()
     expect(page.locator("#fixtures pre.log")).to_be_visible()
@@ -208,6 +210,7 @@ def test_the_other_views(visit):
     page.get_by_role("link", name="Exclusions").click()
     expect(page.get_by_role("cell")).to_have_text(["old", "8012", "hangs without IPv6"])
     page.get_by_role("link", name="Environment").click()
+    expect(page.locator("#environment")).to_be_visible()
     shown = page.locator("main").inner_text()
     assert "Which codec?\nzstd" in shown and "API_TOKEN\nsecret, not recorded" in shown
 
