@@ -9,6 +9,7 @@ import java.lang.management.ThreadInfo;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,30 +43,34 @@ final class ConanClock {
         return !field(own, "voluntary_ctxt_switches").matches("0?");
     }
 
-    /** False if it runs out of patience. */
-    boolean awaitRest() {
+    /**
+     * Returns no threads, or those that still run when its patience ends. The JVM's own, such as
+     * its compilers, are waited for without limit: they are no fault of the component's.
+     */
+    List<Thread> awaitRest() {
         long start = System.nanoTime();
         List<String> earlier = null;
         for (long pause = 20_000; ; pause = Math.min(pause + pause / 2, 5_000_000)) {
             LockSupport.parkNanos(pause);
-            boolean overdue = System.nanoTime() - start > patience;
             Map<Thread, Thread.State> states = states();
             // Look twice: a call may have started a thread and ended during the first look.
             if (states.isEmpty() && states().isEmpty()) {
-                return true;
+                return Collections.emptyList();
             }
             if (!states.containsValue(Thread.State.RUNNABLE) && allAsleepIn(states)) {
                 // Stacks are read at a safepoint, which wakes threads. So they are read before
                 // and after the quiet moment, with counts that prove the waits to be the same.
                 List<String> waits = doubtfulWaits(states);
                 if (waits != null && (waits.isEmpty() || waits.equals(earlier))) {
-                    return true;
+                    return Collections.emptyList();
                 }
-                overdue &= waits == null || earlier != null;
                 earlier = waits;
             }
-            if (overdue) {
-                return false;
+            if (System.nanoTime() - start > patience) {
+                List<Thread> restless = restless();
+                if (!restless.isEmpty()) {
+                    return restless;
+                }
             }
         }
     }
@@ -95,7 +100,7 @@ final class ConanClock {
     }
 
     /** The threads that keep the clock from advancing. */
-    List<Thread> restless() {
+    private List<Thread> restless() {
         List<Thread> restless = new ArrayList<>();
         for (Thread thread : states().keySet()) {
             ThreadInfo info = info(thread);

@@ -2,6 +2,7 @@ package tonga;
 
 import java.lang.management.ThreadInfo;
 import java.util.Locale;
+import java.util.regex.Matcher;
 
 /** One way in which a sequence departed from its script. Java 8 source. */
 final class ConanError {
@@ -43,12 +44,13 @@ final class ConanError {
     }
 
     String message(String script) {
-        return script + ":" + line + ": " + kind.name().toLowerCase(Locale.ROOT) + " error: " + text;
+        String word = kind.name().toLowerCase(Locale.ROOT);
+        return script + ":" + line + ": " + word + " error: " + text;
     }
 
     /** The generated source has the script's line numbers, so only its names need replacing. */
     String stacks(String script) {
-        String place = java.util.regex.Matcher.quoteReplacement(script);
+        String place = Matcher.quoteReplacement(script);
         return stacks.replaceAll("\tat \\S*ConanScript[$.].*:(\\d+)\\)", "\tat " + place + ":$1");
     }
 }

@@ -144,13 +144,14 @@ final class ConanSequence implements Thread.UncaughtExceptionHandler {
     }
 
     private boolean awaitRest(int at, String when) {
-        if (!ranAway && !clock.awaitRest()) {
+        List<Thread> restless = ranAway ? Collections.<Thread>emptyList() : clock.awaitRest();
+        if (!restless.isEmpty()) {
             ranAway = true;
-            List<Thread> restless = clock.restless();
-            String who = restless.isEmpty() ? "a thread" : '"' + restless.get(0).getName() + '"';
-            boolean timed = !restless.isEmpty() && !clock.timedWaitsBlock
-                    && restless.get(0).getState() == Thread.State.TIMED_WAITING;
-            String text = who + " neither finished nor blocked within TICK_TIMEOUT " + when
+            Thread first = restless.get(0);
+            boolean timed =
+                    !clock.timedWaitsBlock && first.getState() == Thread.State.TIMED_WAITING;
+            String text = '"' + first.getName()
+                    + "\" neither finished nor blocked within TICK_TIMEOUT " + when
                     + (timed ? "; if its wait counts as blocked, add 'timed waits block'" : "");
             errors.add(ConanError.liveness(at, text, restless));
         }
