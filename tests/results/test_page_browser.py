@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 import pytest
 from lxml import etree
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.conftest import PROJECT, Suite, require
 
@@ -37,13 +37,6 @@ SUITE = {
     "net/absent.sh": "skip no device",
     "net/retried.sh": 'test -e "$TESTBASE/tried" || { touch "$TESTBASE/tried"; fail reset; }',
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=require("chromium"))
 
 
 @pytest.fixture(scope="module")

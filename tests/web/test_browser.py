@@ -1,26 +1,18 @@
 """The web application in a real Chromium."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.cluster.conftest import lab  # noqa: F401 - a fixture
-from tests.conftest import require
 from tests.web.conftest import TOKEN, Application
 from tests.web.made_up import result, run_file
 from tests.web.servers import serving
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\">&lt;{{7*7}}#?'"
-expect.set_options(timeout=60_000)
 
 
 def waits_for(name):
     return f'until [ -e "${{SHARED-$TESTBASE}}/{name}" ]; do sleep 0.02; done\n'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=require("chromium"))
 
 
 @pytest.fixture
@@ -70,7 +62,7 @@ def test_a_live_run_is_watched_from_before_it_starts_to_its_end(suite, page):
         expect(page.locator("#running")).to_be_hidden()
         page.locator("#failures").get_by_role("link").click()
         expect(page.locator("#test .rerun")).to_contain_text("-t 'cli/<b>'")
-        page.go_back()
+        page.get_by_role("link", name="Back to the live view").click()
         expect(headline).to_have_text("Finished: 1 of 3 tests failed")
     expect(headline).to_have_text("No news of the run")
 
@@ -93,7 +85,7 @@ def test_links_lead_through_every_view_and_markup_stays_text(suite, page):
     Application(str(suite.root / "tonga.db")).store(
         *(
             run_file(day, [result(MARKUP, status, 1, MARKUP, output)], MARKUP, MARKUP, MARKUP)
-            for day, status in enumerate(["failed", "passed", "failed"])
+            for day, status in enumerate(["passed", "failed", "passed", "failed"])
         )
     )
 
@@ -106,7 +98,7 @@ def test_links_lead_through_every_view_and_markup_stays_text(suite, page):
         page.goto(url)
         follow(page.get_by_role("link", name="Changes"), "1 new failure")
         expect(page.locator("#new-failure .message")).to_have_text(MARKUP)
-        page.get_by_label("Old").select_option("1")
+        page.get_by_label("Old").select_option("2")
         follow(page.get_by_role("button", name="Compare"), "No new failures")
         follow(page.get_by_role("link", name="Flaky"), "1 flaky test")
         page.get_by_label("Search").fill(MARKUP)
@@ -116,4 +108,7 @@ def test_links_lead_through_every_view_and_markup_stays_text(suite, page):
         follow(page.locator("#tests .name a"), MARKUP)
         follow(page.locator("#last-passed a"), "passed")
         expect(page.get_by_text("the needle")).to_be_visible()
+        follow(page.get_by_role("link", name="History"), MARKUP)
         follow(page.get_by_role("link", name="Runs"), "Runs")
+        follow(page.get_by_role("link", name="Run 4"), "failed")
+        follow(page.get_by_role("link", name="History"), MARKUP)

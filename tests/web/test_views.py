@@ -14,7 +14,7 @@ HISTORIES = {
     "broke": "PFPSFE",
     "broke/once": "PPPFFF",
     "retried": "PfPfPf",
-    "mended": "FFPPP.",
+    "mended": "PFPPP.",
 }
 
 
@@ -30,10 +30,10 @@ def test_runs_are_listed_and_plotted_by_their_start(app):
     app.store(*reversed(files))
     rows = app.table("/", "runs")
     assert [row[0] for row in rows] == [f"Run {n}" for n in range(1, 7)]
-    assert rows[0][1:6] == ["2027-01-06 02:30", "1 failed 1 error 1 flaky", "50.00%", "4", "60 s"]
+    assert rows[0][1:6] == ["2027-01-06 02:30", "1 failed 1 error 1 flaky", "50.00%", "4", "60.0 s"]
     rates, times = app.page("/").xpath("//figure")
     dots = [(dot.findtext("title").split()[-1], dot.get("cx")) for dot in rates.iter("circle")]
-    assert dots[::5] == [("80.00%", "0.0%"), ("50.00%", "100.0%")]
+    assert dots[::5] == [("100%", "0.0%"), ("50.00%", "100.0%")]
     assert len(times.xpath(".//circle")) == 6
 
 

@@ -10,6 +10,7 @@ from werkzeug.exceptions import NotFound
 from tonga.results.following import RUNNING, Board, Follower
 from tonga.results.page import page_of
 from tonga.results.reading import read_valid
+from tonga.web.showing import under
 from tonga.web.site import number_argument, site
 
 live = Blueprint("live", __name__, url_prefix="/live")
@@ -36,7 +37,7 @@ def watch() -> str:
 
 @live.get("/report")
 def report() -> bytes:
-    return page_of(read_valid(_folder()))
+    return under(render_template("report.html"), page_of(read_valid(_folder())))
 
 
 @live.get("/news")

@@ -1,6 +1,7 @@
 """How values and links appear on the pages."""
 
 import os
+import re
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -20,6 +21,13 @@ def shared_style() -> str:
     return transform(etree.Element("none"), stylesheet).decode()
 
 
+def under(menu: str, page: bytes) -> bytes:
+    """A standalone page with a menu on top, which may load this server's scripts."""
+    head, body, rest = re.split(rb"(<body[^>]*>)", page, maxsplit=1)
+    head = head.replace(b"script-src ", b"script-src 'self' ", 1)
+    return b"".join([head, body, menu.encode(), rest])
+
+
 def pass_rate(run: Row) -> float | None:
     """In percent. A test that was never reached counts against it; a skipped one doesn't count."""
     due = run.passed + run.failed + run.error + run.not_run
@@ -34,9 +42,11 @@ def percent(value: float | None) -> str:
 
 
 def took(seconds: float) -> str:
-    """One unit, so that it fits a table's cell or a chart's axis."""
+    """In one unit, as on a chart's axis."""
+    if 0 < seconds < 1e-3:
+        return "<1 ms"
     amount, unit = in_unit(seconds)
-    return f"{seconds / amount:.3g} {unit}"
+    return f"{seconds / amount:.{0 if unit == 'ms' else 1}f} {unit}"
 
 
 def in_unit(seconds: float) -> tuple[float, str]:

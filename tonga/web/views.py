@@ -1,13 +1,12 @@
 """The pages that show the database."""
 
-import re
-
 import sqlalchemy as sa
 from flask import Blueprint, Response, render_template, request
 from werkzeug.exceptions import BadRequest, NotFound
 
 from tonga.results.comparison import TITLES
 from tonga.web import charts
+from tonga.web.showing import under
 from tonga.web.site import number_argument, rows_to_skip, site, text_argument
 from tonga.web.store import documents, history, search
 from tonga.web.store.changes import Changes
@@ -16,6 +15,7 @@ from tonga.web.store.runs import Row, all_labels, find_run, list_runs, run_befor
 views = Blueprint("views", __name__)
 PAGE_SIZE = 50
 _PLOTTED = 200
+_CHOICES = 1000
 _CHANGES_OF_ONE_KIND = 500
 _FLAKY_WINDOW = 100
 _LONGEST_SEARCH = 500
@@ -45,8 +45,7 @@ def run(run_id: int) -> bytes:
     with site().database.reading() as connection:
         found = _run(connection, run_id)
         links = render_template("run.html", run=found, before=run_before(connection, found))
-    page = documents.stored_page(site().database, run_id)
-    return re.sub(rb"<body[^>]*>", lambda body: body[0] + links.encode(), page, count=1)
+    return under(links, documents.stored_page(site().database, run_id))
 
 
 @views.get(_RUN + "/results.xml")
@@ -100,7 +99,7 @@ def flaky() -> str:
 def compare() -> str:
     """By default, the newest run with the one before it."""
     with site().database.reading() as connection:
-        choices = list_runs(connection, None, _PLOTTED)
+        choices = list_runs(connection, None, _CHOICES)
         new_id, old_id = number_argument("new"), number_argument("old")
         new = _run(connection, new_id) if new_id else next(iter(choices), None)
         old = _run(connection, old_id) if old_id else new and run_before(connection, new)

@@ -120,7 +120,7 @@ def _engine(url: sa.URL) -> sa.Engine:
         return sa.create_engine(url, connect_args=options, poolclass=sa.NullPool)
     # A prepared statement would keep the plan that it got while the tables were small.
     options = {"connect_timeout": _CONNECT_PATIENCE, "prepare_threshold": None}
-    return sa.create_engine(url, connect_args=options, pool_pre_ping=True)
+    return sa.create_engine(url, connect_args=options, client_encoding="utf8", pool_pre_ping=True)
 
 
 def _migrate(connection: sa.Connection) -> None:

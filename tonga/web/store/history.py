@@ -84,9 +84,10 @@ def flakiest(
     query = newest_runs(labels).join(verdicts, verdicts.c.run_id == runs.c.id).limit(window)
     query = query.with_only_columns(verdicts.c.passed, verdicts.c.bad, verdicts.c.flaky)
     wavered, flips = _count_changes(connection.execute(query).all())
-    # A test that broke and stayed broken flips once. To waver is to flip there and back.
+    # To waver is to flip there and back. But a test that broke and was mended flips twice too.
     scores = flips + wavered + wavered
-    ranked = sorted([each for each in scores if scores[each] > 1], key=lambda n: (-scores[n], n))
+    flaky = [test for test, score in scores.items() if score > 2 or test in wavered]
+    ranked = sorted(flaky, key=lambda test: (-scores[test], test))
     rows = connection.execute(sa.select(tests).where(tests.c.id.in_(ranked[:most])))
     by_id = {row.id: row for row in rows}
     return [Flakiness(by_id[n], wavered[n], flips[n]) for n in ranked[:most]], len(ranked)
