@@ -79,10 +79,13 @@ def time_imports(db, nights, folder):
 
 
 def time_view(url, proof):
-    opener, began = urllib.request.build_opener(urllib.request.ProxyHandler({})), time.time()
+    opener, began = (
+        urllib.request.build_opener(urllib.request.ProxyHandler({})),
+        time.perf_counter(),
+    )
     with opener.open(url) as reply:
         page = reply.read()
-    seconds = time.time() - began
+    seconds = time.perf_counter() - began
     assert proof.encode() in page, url
     return seconds
 
@@ -109,8 +112,10 @@ def sqlite(folder):
 
 def postgres(folder):
     """an import and each view, with 100 runs of 30,000 tests in PostgreSQL"""
-    from tests.web.servers import postgres_cluster
+    from tests.web.servers import is_outside_setting, postgres_cluster
 
+    for name in list(filter(is_outside_setting, os.environ)):
+        del os.environ[name]
     with postgres_cluster(folder / "postgres") as new_database:
         return measure(new_database(), folder)
 

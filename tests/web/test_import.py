@@ -115,6 +115,7 @@ def test_other_files_are_refused_untouched(tmp_path):
         ("mysql://me:hunter22@{}/x", "can't keep results in that mysql database"),
         ("postgresql:/me:hunter22@{}/x", "no database URL"),
         ("sqlite://", "can't keep results"),
+        ("sqlite:///no/such/a.db", "there is no folder no/such "),
     ],
 )
 def test_a_bad_url_is_explained_without_its_password(url, cause):

@@ -66,6 +66,8 @@ def serve_results(hosting: Hosting) -> None:
     host = f"[{hosting.host}]" if ":" in hosting.host else hosting.host
     say(f"serving {one_line(site.database.name)} at http://{host}:{listener.getsockname()[1]}/\n")
     gc.freeze()
+    # A comparison makes objects for each test, and frees them all without the collector.
+    gc.set_threshold(100_000)
     gc.enable()
     serve(site, listener)
 

@@ -103,6 +103,9 @@ def _parse(given: str) -> sa.URL:
         return url.set(drivername="postgresql+psycopg")
     if kind != "sqlite" or url.host or url.database in (None, "", ":memory:"):
         raise UserError(f"tonga can't keep results in that {kind} database: {_FORMS}")
+    # SQLite would only say that it can't open the file.
+    if not os.path.isdir(folder := os.path.dirname(url.database or "") or "."):
+        raise UserError(f"there is no folder {folder} for the database")
     return sa.URL.create("sqlite", database=url.database)
 
 
