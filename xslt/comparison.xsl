@@ -142,6 +142,10 @@ header dl { margin-bottom: 1.25rem }
 .changed { background: color-mix(in srgb, var(--tint) 8%, transparent) }
 .outcome { color: var(--quiet) }
 .changed .outcome { color: var(--status); font-weight: 600 }
+@media (max-width: 44rem) {
+  .matrix th:first-child { width: 8rem }
+  #overview table { min-width: calc(8rem + var(--labels) * 4.5rem) }
+}
     </style>
   </xsl:template>
 </xsl:stylesheet>

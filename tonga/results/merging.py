@@ -27,6 +27,7 @@ from tonga.results.spool import Spool
 from tonga.results.text import attributes, content
 
 _WORST_FIRST = (FAILED, ERROR, NOT_RUN, KNOWN_FAILURE, PASSED, SKIPPED, EXCLUDED)
+_IDENTITY = frozenset(IDENTITY)
 
 
 class _Copy(NamedTuple):
@@ -141,23 +142,27 @@ def _serialized(element: Element) -> bytes:
 
 def _combined(worst_first: Iterable[bytes]) -> bytes:
     """The first copy, with every other execution of the test as an attempt."""
-    test, *others = map(parse_own, worst_first)
-    seen = set(map(_serialized, _executions(parse_own(_serialized(test)))))
-    for attempt in (attempt for other in others for attempt in _executions(other)):
-        if (text := _serialized(attempt)) not in seen:
-            seen.add(text)
-            test.append(attempt)
+    texts = list(dict.fromkeys(worst_first))
+    test, *others = map(parse_own, texts)
+    attempts = [attempt for other in others for attempt in _executions(other)]
+    # Only among attempts can one execution be in two different copies, as after an earlier merge.
+    if any(b"<attempt" in text for text in texts):
+        own = set(map(_serialized, _executions(parse_own(texts[0]))))
+        by_text = {_serialized(attempt): attempt for attempt in attempts}
+        attempts = [attempt for text, attempt in by_text.items() if text not in own]
+    test.extend(attempts)
     return _serialized(test)
 
 
 def _executions(test: Element) -> list[Element]:
     """Takes a test apart into attempts."""
-    attempts = test.findall("attempt")
+    attempts = list(test.iterchildren("attempt"))
     if test.get("status") in (NOT_RUN, EXCLUDED):
         return attempts
     for attempt in attempts:
         test.remove(attempt)
-    for name in IDENTITY:
-        test.attrib.pop(name, "")
+    values = test.attrib
+    for name in _IDENTITY.intersection(values.keys()):
+        del values[name]
     test.tag = "attempt"
     return [*attempts, test]

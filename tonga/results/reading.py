@@ -23,6 +23,7 @@ _SAFELY: dict[str, Any] = {
     "remove_comments": True,
     "remove_pis": True,
 }
+_OWN_PARSER = etree.XMLParser(**_SAFELY)
 
 
 def file_of(path: str) -> str:
@@ -74,7 +75,7 @@ def parse_valid(data: bytes, name: str) -> Element:
 
 def parse_own(text: bytes) -> Element:
     """An element that was serialized from a checked file."""
-    return etree.fromstring(text, etree.XMLParser(**_SAFELY))
+    return etree.fromstring(text, _OWN_PARSER)
 
 
 def _parse(file: IO[bytes], name: str) -> Element:

@@ -1,5 +1,6 @@
 """Holds a document's long middle on disk, until what belongs above it is known."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 
@@ -13,9 +14,8 @@ class Spool:
         self.size += self._file.write(data)
 
     def read(self, offset: int, size: int) -> bytes:
-        """Only once all has been added."""
-        self._file.seek(offset)
-        return self._file.read(size)
+        self._file.flush()
+        return os.pread(self._file.fileno(), size, offset)
 
     def between(self, head: str, tail: str) -> Iterator[bytes]:
         yield head.encode()

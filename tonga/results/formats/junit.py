@@ -113,7 +113,7 @@ def _details(record: Record, in_full: bool) -> str:
 
 
 def _reruns(tag: str, record: Record, in_full: bool) -> str:
-    """Errors get the same tag as failures, since Jenkins reads no other."""
+    """An attempt's error gets the same tag as a failure, and its type tells them apart."""
     return "".join(
         f"<{tag}{_problem(attempt)}><stackTrace>{_details(attempt, in_full)}</stackTrace></{tag}>"
         for attempt in record.failed_attempts[: _ATTEMPTS_SHOWN if in_full else 1]
