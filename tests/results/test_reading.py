@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.results.samples import VERSION_1
+from tests.results.samples import VERSION_1, result, results
 
 GOOD = VERSION_1.read_text(encoding="utf-8")
 COMMANDS = {
@@ -63,6 +63,13 @@ def test_a_bad_file_is_refused_and_nothing_is_written(suite, command, cause):
     assert (done.status, done.out) == (2, "")
     assert done.err.startswith("tonga: in.xml") and cause in done.err
     assert (suite.root / "out").read_text() == "precious"
+
+
+def test_a_fault_deep_in_a_long_file_is_found_at_its_line(suite):
+    text = results(result(f"t{n}", time=-1 if n == 4000 else 1) for n in range(9000))
+    line = text[: text.index(b'"t4000"')].count(b"\n") + 1
+    done = suite.write({"in.xml": text}).tonga(*COMMANDS["tap"])
+    assert (done.status, done.out, f"in.xml:{line}: " in done.err) == (2, "", True), done
 
 
 @pytest.mark.parametrize("command", ["page", "junit", "merge", "compare"])

@@ -94,3 +94,9 @@ def test_earlier_failures_start_first_then_the_slowest(suite):
     order = (suite.root / "order").read_text().split()
     assert order == [*scripts, "broken", "slower", "slow", "quick"]
     assert list(run.statuses) == list(scripts)
+
+
+def test_resuming_and_the_rerun_command_keep_same_vm(suite):
+    suite.shell_tests({"a": "false", "b": "false"}).run("--same-vm", "--fail-fast", "-j", 1)
+    run = suite.run("--resume")
+    assert run.text("b", "rerun").endswith(" --same-vm -t b")
