@@ -49,7 +49,7 @@ def test_the_demo_passes_and_shows_each_type(suite):
     before = set((PROJECT / "testlists").rglob("*"))
     run = suite.run(PROJECT / "testlists")
     assert set(run.statuses.values()) == {"passed"}, run
-    assert len({test.get("type") for test in run.xml.iterfind("test")}) == 9
+    assert len({test.get("type") for test in run.xml.iterfind("test")}) == 10
     assert set((PROJECT / "testlists").rglob("*")) == before
 
 

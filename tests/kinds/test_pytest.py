@@ -65,6 +65,18 @@ def test_cases_and_endings(suite, flags):
     assert {name for name in made if not name.startswith("tonga-results")} == set(files)
 
 
+def test_a_timeout_names_the_case(suite):
+    source = "import time\ndef test_a(): pass\ndef test_b(): time.sleep(600)"
+    suite.write({"test_slow.py": source})
+    # On a busy machine, pytest may need longer to get there.
+    for seconds in (1.5, 6, 24):
+        run = suite.run("test_slow.py", "-D", f"TIMEOUT={seconds}")
+        if "test_b" in run.cases("test_slow"):
+            break
+    assert run.cases("test_slow") == {"test_a": "passed", "test_b": "error"}
+    assert run.text("test_slow", "message") == f"timed out after {seconds} s, in test_b"
+
+
 def test_folders_options_and_a_missing_pytest(suite):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", suite.root / "bare"], check=True)
     lines = """

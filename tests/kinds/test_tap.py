@@ -13,6 +13,8 @@ STREAMS = {
     "plan last, no numbers": (V14 + "ok\nnoise\n\nok - b\n1..2\n", "passed", None),
     "any order": ("1..3\nok 2\nok 3\nok 1\n", "passed", None),
     "CRLF and a mark": ("\ufeff1..1\r\nok 1 - é\r\n", "passed", None),
+    "colours": ("1..1\n\x1b[32mok\x1b[0m 1\n", "passed", None),
+    "a long line": ("1..1\nnot ok\n  ---\n  at: " + "(" * 10**6, "failed", "subtest"),
     "failure": ("1..2\nok 1\nnot ok 2\n", "failed", "subtest"),
     "nothing": ("", "error", "incomplete"),
     "no plan": ("ok 1\n", "error", "incomplete"),

@@ -31,7 +31,7 @@ _ENDS_EARLY = (
     errors.XML_ERROR_PARTIAL_CHAR,
     errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
 )
-_JAVA_FRAME = r"(?m)^\s+at (?:\S*/)?([\w.$]+)\.[^.(\s]+\(([^():\s]+:\d+)\)"
+_JAVA_FRAME = r"(?m)^[ \t]++at (?:\S*/)?([\w.$]+)\.[^.(\s]+\(([^():\s]+:\d+)\)"
 _HAS_PLACE = r"[^:\n]+\.[A-Za-z]+:\d+: "
 _LIBRARIES = ("java.", "jdk.", "sun.", "junit.", "org.junit.", "org.testng.", "org.hamcrest.")
 

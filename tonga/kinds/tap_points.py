@@ -14,6 +14,7 @@ _PLACES = (
     r"(?m)^ *file(?:Name)?: '?(.+?)'?\n *line(?:Number)?: (\d+)",
     r"(?m)^(?:location|at): (?:.*\(|')?(?:file://)?([^:\n]+):(\d+)",
 )
+_LONGEST_PLACE = 500
 _MESSAGE = r"(?m)^(?:message|error): ++(?![|>])(.+)|^(?:message|error): [|>].*\n +(.+)"
 _NOT_A_CAUSE = r"\(?(from function|in test file) |Failed test\b|at .* line \d+\.$"
 _PERL_FAILURE = r"(?m)^ *# {3}Failed test\b.*\n(?: *#(?! {3}Failed test\b| Looks like).*\n)*+"
@@ -61,7 +62,9 @@ class Point:
         if self.status not in BAD:
             return Subtest(name, self.status, self.seconds, self.remark, "")
         details = "\n".join([*self.comments, *self.yaml])
-        place = next(filter(None, (re.search(form, details) for form in _PLACES)), None)
+        # The patterns would take quadratic time on a long line.
+        short = "\n".join(line for line in details.split("\n") if len(line) <= _LONGEST_PLACE)
+        place = next(filter(None, (re.search(form, short) for form in _PLACES)), None)
         parts = [f"{place[1].removeprefix(root + '/')}:{place[2]}"] if place else []
         parts += filter(None, [self.remark or self._cause(yaml)])
         return Subtest(name, self.status, self.seconds, ": ".join(parts), details)

@@ -13,12 +13,13 @@ _PLAN = re.compile(r"1\.\.(\d{1,18})\s*+(?:#\s*+(?i:skip\S*+\s*+)?(.*))?")
 _SUBTEST = re.compile(r"# Subtest(?:: (.*))?")
 _PRAGMA = re.compile(r"pragma ([+-])([\w-]+)")
 _VERSION = re.compile(r"TAP version (\d{1,9})")
+_COLOUR = re.compile(rb"\x1b\[[\d;]*+m")
 _INDENT = 4
 
 
 def read_tap(stdout: bytes, stderr: bytes, root: str) -> Report:
     reader = _Reader()
-    lines = io.TextIOWrapper(io.BytesIO(stdout), "utf-8-sig", "surrogateescape")
+    lines = io.TextIOWrapper(io.BytesIO(_COLOUR.sub(b"", stdout)), "utf-8-sig", "surrogateescape")
     for number, line in enumerate(lines, 1):
         if not reader.read(line.rstrip(), number):
             break
