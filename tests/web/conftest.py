@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from lxml import html
@@ -14,6 +15,12 @@ from tonga.web.store.importing import import_runs
 
 V1 = PROJECT / "tests/data/v1"
 TOKEN = "a-token-for-the-tests"
+WITHOUT_THE_EXTRA = [
+    sys.executable,
+    "-c",
+    "import sys; sys.modules['sqlalchemy'] = sys.modules['flask'] = None; del sys.argv[0]\n"
+    "from tonga.cli.main import main; main()",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,7 +3,6 @@
 import shutil
 import socket
 import sqlite3
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -12,7 +11,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from tests.web.conftest import V1, Application
+from tests.web.conftest import V1, WITHOUT_THE_EXTRA, Application
 from tests.web.made_up import result, run_file, runs_of
 from tonga.model import UserError
 from tonga.web.store import tables
@@ -127,9 +126,7 @@ def test_a_bad_url_is_explained_without_its_password(url, cause):
 
 @pytest.mark.parametrize("command", [["import", V1], ["serve", "--port", "0"]])
 def test_without_the_extra_it_says_what_to_install(suite, command):
-    hide = "import sys; sys.modules['sqlalchemy'] = sys.modules['flask'] = None; del sys.argv[0]"
-    start = "from tonga.cli.main import main; main()"
-    done = suite.tonga(*command, before=[sys.executable, "-c", f"{hide}; {start}"])
+    done = suite.tonga(*command, before=WITHOUT_THE_EXTRA)
     assert done.status == 2
     assert "pip install '.[web]'" in done.err
     assert not list(suite.root.iterdir())

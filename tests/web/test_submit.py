@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.web.conftest import TOKEN, V1
+from tests.web.conftest import TOKEN, V1, WITHOUT_THE_EXTRA
 from tests.web.made_up import result, run_file
 from tests.web.servers import serving
 
@@ -21,7 +21,10 @@ def test_a_run_is_sent_once(suite, db, app):
         assert (wrong.status, wrong.err) == (2, f"tonga: {url}: the token is not this server's\n")
         too_big = suite.tonga("submit", "big.xml", url, env=env)
         assert (too_big.status, "more than the limit of 1.0 MB" in too_big.err) == (2, True)
-        said = [suite.tonga("submit", V1, url + end, env=env).out for end in ("", "/")]
+        said = [
+            suite.tonga("submit", V1, url + end, env=env, before=WITHOUT_THE_EXTRA).out
+            for end in ("", "/")
+        ]
     assert said == [f"{what} as run 1: {url}/runs/1\n" for what in ("stored", "already stored")]
     assert app.column("/", "runs") == ["Run 1 jdk17, jdk21"]
 

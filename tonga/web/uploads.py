@@ -16,7 +16,7 @@ from tonga.web.store.importing import STORED, import_runs
 uploads = Blueprint("uploads", __name__)
 _NAME = "the upload"
 _ONE_AT_A_TIME = threading.Lock()
-"""A parsed file takes ten times its size in memory."""
+"""A parsed file takes up to twenty times its size in memory."""
 
 
 @uploads.get(UPLOAD_PATH)

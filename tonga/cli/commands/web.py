@@ -54,7 +54,7 @@ def import_(results: tuple[str, ...], db: str) -> None:
 @click.option(
     "--max-upload",
     type=click.IntRange(1, 2000),
-    default=256,
+    default=128,
     metavar="MB",
     show_default=True,
     help="The largest results file that it takes.",
