@@ -58,8 +58,10 @@ def compile_for_many(step: Compile, test: Surroundings) -> Compiled:
     tree = files.read_tree(compiled.classes)
     name = inputs.digest(marshal.dumps(sorted(tree.items()), 2)).hex()
     folder = f"{test.cache}/classes/{name}"
-    for path, data in tree.items() - files.read_tree(folder).items():
-        files.replace(f"{folder}/{path}", data)
+    # Listing the folder would find the files that another worker is about to rename.
+    for path, data in tree.items():
+        if not os.path.isfile(file := f"{folder}/{path}") or files.read(file) != data:
+            files.replace(file, data)
     return compiled._replace(classes=folder)
 
 
