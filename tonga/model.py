@@ -191,6 +191,8 @@ class Compile(NamedTuple):
     jvm_options: Sequence[str] = ()
     """For the compiler's JVM, when it has one to itself, as for an annotation processor."""
     passes: Sequence[int] = (0,)
+    messages: str = ""
+    """A file that holds what it must say."""
 
 
 class Compiled(NamedTuple):

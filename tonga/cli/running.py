@@ -20,12 +20,12 @@ from tonga.results.journal import Summary
 from tonga.results.text import one_line
 from tonga.run.crew import Crew
 from tonga.run.dispatcher import Dispatcher
-from tonga.run.explain import signal_name
 from tonga.run.interrupts import Interrupted, Interrupts
 from tonga.run.local import LocalCrew
 from tonga.run.schedule import starting_order
 from tonga.run.services import Services
 from tonga.run.system import usable_cpus
+from tonga.signals import signal_name
 from tonga.suite.plan import Plan, Policy
 
 

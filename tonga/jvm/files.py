@@ -25,6 +25,14 @@ def read_tree(folder: str) -> Tree:
     return {path[len(folder) + 1 :]: read(path) for path in paths}
 
 
+def sources_below(path: str) -> list[str]:
+    """The Java sources in a folder and its subfolders, or the one that `path` is."""
+    paths = [f"{parent}/{name}" for parent, _, names in os.walk(path) for name in names]
+    return sorted(
+        each for each in [path, *paths] if each.endswith(".java") and os.path.isfile(each)
+    )
+
+
 def write_tree(folder: str, tree: Tree) -> None:
     for subfolder in {os.path.dirname(name) for name in tree} - {""}:
         os.makedirs(f"{folder}/{subfolder}", exist_ok=True)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 
 from tonga.model import ERROR, Decided
 
@@ -21,9 +22,14 @@ def find_java(variables: Mapping[str, str]) -> str:
     return java
 
 
+def find_home(variables: Mapping[str, str]) -> str:
+    given = variables.get("JAVA_HOME")
+    return os.path.abspath(given) if given else home_of(os.path.realpath(find_java(variables)))
+
+
 def find_javac(variables: Mapping[str, str]) -> str:
     """The compiler that belongs to that launcher, with links resolved."""
-    home = variables.get("JAVA_HOME") or home_of(os.path.realpath(find_java(variables)))
+    home = find_home(variables)
     javac = _program("javac", [os.path.join(home, "bin")])
     if not javac and not variables.get("JAVA_HOME"):
         # The java on PATH may be a version manager's script, which has no JDK around it.
@@ -51,13 +57,23 @@ def class_libraries(javac: str) -> list[str]:
     return [path for path in paths if os.path.exists(path)]
 
 
+def has_modules(home: str) -> bool:
+    return not os.path.exists(f"{home}/jre/lib/rt.jar")
+
+
+def major_version(home: str) -> int:
+    """Zero if the JDK's folder doesn't say."""
+    major = _read_release(home).get("JAVA_VERSION", "").removeprefix("1.").partition(".")[0]
+    return int(major) if major.isdecimal() else 0
+
+
 def describe(variables: Mapping[str, str]) -> dict[str, str] | None:
     """The selected JDK's home, version and vendor (empty if it doesn't say), or None."""
     try:
-        java = find_java(variables)
+        find_java(variables)
     except Decided:
         return None
-    home = variables.get("JAVA_HOME") or home_of(os.path.realpath(java))
+    home = find_home(variables)
     release = _read_release(home)
     return {
         "home": home,
@@ -66,6 +82,7 @@ def describe(variables: Mapping[str, str]) -> dict[str, str] | None:
     }
 
 
+@cache
 def _read_release(home: str) -> dict[str, str]:
     try:
         with open(f"{home}/release", encoding="utf-8", errors="replace") as file:

@@ -100,7 +100,8 @@ class Kind:
     """If true, a test without a file is an error before the type sees it."""
     uses_java = False
     """If true, the run has a compile server, and `prepare` may run steps."""
-    reads_cfg = True
+    has_side_files = True
+    """Whether a .cfg and a .gold with its file's stem belong to it."""
     reads_output = False
     """If true, the whole of standard output is kept for it, within the limit for gold files."""
     stack_signal = 0

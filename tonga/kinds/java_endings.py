@@ -40,15 +40,15 @@ def judge_positive(test: Test, ending: Exit) -> Verdict:
     if ending.status in PASSING:
         return PASS
     return (
-        _crash(ending)
-        or _failure_to_start(test, ending)
+        crash(ending)
+        or failure_to_start(test, ending)
         or Verdict(FAILED, "exit", _describe(test, ending))
     )
 
 
 def judge_negative(test: Test, ending: Exit) -> Verdict:
-    if crash := _crash(ending):
-        return crash
+    if crashed := crash(ending):
+        return crashed
     state = _recorded_state(test)
     if state == "ran":
         return _judge_main_that_ran(test, ending)
@@ -57,7 +57,7 @@ def judge_negative(test: Test, ending: Exit) -> Verdict:
         return Verdict(ERROR, "missing", f"{cause}: {_class_advice(test)}")
     if state == "initializing":
         return Verdict(ERROR, "start", f"a class failed to load or initialize, not main: {cause}")
-    return _failure_to_start(test, ending) or Verdict(ERROR, "start", f"main never ran: {cause}")
+    return failure_to_start(test, ending) or Verdict(ERROR, "start", f"main never ran: {cause}")
 
 
 def _judge_main_that_ran(test: Test, ending: Exit) -> Verdict:
@@ -80,13 +80,13 @@ def _recorded_state(test: Test) -> str:
     return states[-1] if states else ""
 
 
-def _crash(ending: Exit) -> Verdict | None:
+def crash(ending: Exit) -> Verdict | None:
     """A crash is usually a signal, but with core dumps turned off it is exit status 1."""
     match = ending.status not in PASSING and re.search(_CRASH, _output(ending))
     return Verdict(FAILED, "crash", f"the JVM crashed: {match[1] or match[2]}") if match else None
 
 
-def _failure_to_start(test: Test, ending: Exit) -> Verdict | None:
+def failure_to_start(test: Test, ending: Exit) -> Verdict | None:
     output = _output(ending)
     # If main threw, any launcher's complaint came from a JVM that the test itself started.
     if ending.status != 1 or 'Exception in thread "main"' in output:
@@ -106,18 +106,22 @@ def _class_advice(test: Test) -> str:
 
 
 def _describe(test: Test, ending: Exit) -> str:
-    """The uncaught exception and its place, if there was one, else the status."""
+    return describe_uncaught(test, ending) or f"exit status {ending.status}"
+
+
+def describe_uncaught(test: Test, ending: Exit, usual: tuple[str, int] = ("main", 1)) -> str:
+    """The uncaught exception and its place, if any. The `usual` thread and status go unsaid."""
     stderr = ending.stderr.decode(errors="replace")
     uncaught = list(re.finditer(_UNCAUGHT, stderr))
     if not uncaught:
-        return f"exit status {ending.status}"
-    match = next((each for each in reversed(uncaught) if each["thread"] == "main"), uncaught[0])
+        return ""
+    match = next((each for each in reversed(uncaught) if each["thread"] == usual[0]), uncaught[0])
     trace = stderr[match.end() :].partition("Exception in thread ")[0]
     causes = re.findall(_CAUSE, trace)
     message = _place(test, trace) + match["exception"]
     if causes and causes[-1] not in message:
         message += f", caused by {causes[-1]}"
-    if (match["thread"], ending.status) != ("main", 1):
+    if (match["thread"], ending.status) != usual:
         message += f' (in thread "{match["thread"]}"; exit status {ending.status})'
     return message
 

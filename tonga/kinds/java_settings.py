@@ -8,7 +8,7 @@ from tonga.model import ERROR, Decided
 
 _CLASS_PATH = ("-cp", "-classpath", "--class-path")
 _SOURCE_PATH = ("-sourcepath", "--source-path")
-_TAKES_VALUE = re.compile(
+TAKES_VALUE = re.compile(
     r"""-p | -cp | -classpath | --(class|module|upgrade-module)-path | --(add|limit)-modules
       | --add-(exports|opens|reads) | --patch-module | --enable-native-access""",
     re.VERBOSE,
@@ -56,7 +56,11 @@ def jvm_options(test: Test) -> tuple[list[str], list[str]]:
 
 def javac_options(test: Test) -> tuple[list[str], list[str], list[str]]:
     """JAVAC_OPTS, and apart from them the class path and source path that they give."""
-    options, classpath = _take_path(test.words("JAVAC_OPTS"), _CLASS_PATH)
+    return split_javac_paths(test.words("JAVAC_OPTS"))
+
+
+def split_javac_paths(words: list[str]) -> tuple[list[str], list[str], list[str]]:
+    options, classpath = _take_path(words, _CLASS_PATH)
     options, sourcepath = _take_path(options, _SOURCE_PATH)
     return options, classpath, sourcepath
 
@@ -77,7 +81,7 @@ def _require_main_runs(setting: str, options: list[str]) -> None:
     for word in words:
         if word.startswith("@"):
             _require_main_runs(f"{setting}: {word}", _argument_file(word[1:]))
-        elif _TAKES_VALUE.fullmatch(word):
+        elif TAKES_VALUE.fullmatch(word):
             if next(words, None) is None:
                 raise Decided(ERROR, "config", f"{setting}: {word} needs a value")
         elif _SKIPS_MAIN.fullmatch(word):
@@ -119,10 +123,10 @@ def _expand(path: str, base: str) -> list[str]:
     for entry in filter(None, path.split(os.pathsep)):
         absolute = os.path.normpath(os.path.join(base, entry))
         folder, name = os.path.split(absolute)
-        entries += _jars_in(folder) if name == "*" else [absolute]
+        entries += jars_in(folder) if name == "*" else [absolute]
     return entries
 
 
-def _jars_in(folder: str) -> list[str]:
+def jars_in(folder: str) -> list[str]:
     names = os.listdir(folder) if os.path.isdir(folder) else []
     return [f"{folder}/{name}" for name in sorted(names) if name.endswith((".jar", ".JAR"))]

@@ -17,6 +17,7 @@ _TYPES = {
     "execute_negative": (".java", "java"),
     "compile_positive": (".java", "java"),
     "compile_negative": (".java", "java"),
+    "jtreg": ("", "jtreg"),
     "junit": (".java", "java_frameworks"),
     "testng": (".java", "java_frameworks"),
     "pytest": (".py", "pytest_kind"),

@@ -49,8 +49,8 @@ class Case:
         self.workdir = workdir
         self.kind = find_kind(entry.kind, suite.configuration.functions)
         self.location = locate(entry, self.kind.extension)
-        self.cfg = _existing(self.location.stem + ".cfg") if self.kind.reads_cfg else ""
-        self.gold = self._find_gold()
+        self.cfg = _existing(self.location.stem + ".cfg") if self.kind.has_side_files else ""
+        self.gold = self._find_gold() if self.kind.has_side_files else ""
         self.mask = suite.mask
         self.settings = DEFAULT_SETTINGS
         self.own_variables: Mapping[str, str] = {}
@@ -94,6 +94,7 @@ class Case:
         self.test = Test(self.entry, path, directory, is_folder, self.private, variables)
         try:
             self.settings = settings_from(variables)
+            self.gold = self.gold or (self._find_gold() if self.settings.gold_required else "")
         except LineError as problem:
             raise Decided(ERROR, "config", f"{self.cfg or self.entry.place}: {problem}") from None
 

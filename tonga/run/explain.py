@@ -3,9 +3,10 @@
 import os
 import re
 import shlex
-import signal
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
+
+from tonga.signals import signal_name
 
 if TYPE_CHECKING:
     from tonga.sh.failure import Failure
@@ -54,10 +55,6 @@ def _call_chain(calls: list[tuple[str, str, int]], root: str) -> list[str]:
         half = _CALLS_SHOWN // 2
         lines[half:-half] = [f"... {len(lines) - _CALLS_SHOWN} more calls ..."]
     return lines
-
-
-def signal_name(number: int) -> str:
-    return signal.Signals(number).name if number in list(signal.Signals) else f"signal {number}"
 
 
 def ending(returncode: int) -> str:

@@ -14,8 +14,8 @@ from tonga.model import (
     Verdict,
 )
 from tonga.run.case import Case
-from tonga.run.explain import signal_name
 from tonga.run.notes import Notes, OpenSubtest
+from tonga.signals import signal_name
 
 _BROKEN_TEST = ("syntax", "usage", "limit")
 """Complaints that say nothing about the program under test."""

@@ -37,7 +37,8 @@ def command_text(step: Step) -> str:
     if isinstance(step, Script):
         options = [f"-{step.options}"] if step.options else []
         return shlex.join(["tonga-sh", *options, step.path, *step.args])
-    return shlex.join(step.argv)
+    classpath = (step.environment or {}).get("CLASSPATH") if isinstance(step, Program) else None
+    return (f"CLASSPATH={shlex.quote(classpath)} " if classpath else "") + shlex.join(step.argv)
 
 
 def cannot_start(argv: list[str], problem: OSError) -> Decided:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from tonga.jvm.jtreg import properties
 from tonga.model import Entry
 from tonga.suite.globs import matching_tests
 from tonga.suite.inference import EXTENSIONS, inferred_type, types_in_folder
@@ -45,6 +46,8 @@ def tests_below(folder: str) -> list[tuple[str, str]]:
 def _looks_like_test(folder: str, path: str) -> bool:
     if "site-packages/" in path or "node_modules/" in path:
         return False
+    if properties.find_root(os.path.dirname(f"{folder}/{path}")):
+        return False  # Below a TEST.ROOT, only comments make tests.
     return os.path.basename(path) not in _NOT_PYTHON_TESTS
 
 

@@ -29,6 +29,11 @@ def matching_tests(root: str, pattern: str, extension: str) -> list[str]:
     return sorted([*folders, *files])
 
 
+def matching_paths(root: str, pattern: str) -> list[str]:
+    """Every file and folder that matches, below the root."""
+    return [path for path, _ in _matches(root, "", pattern.split("/"))]
+
+
 def _may_be_test(path: str, pattern: str) -> bool:
     if path.endswith((".cfg", ".gold", LIST_SUFFIX)) or os.path.basename(path) in _NEVER_TESTS:
         return False

@@ -11,6 +11,8 @@ from tonga.model import UserError
 from tonga.suite import limits
 from tonga.suite.words import LITERAL, NAME, LineError, pieces, split_words, unquote
 
+JTREG = "jtreg"
+"""The type whose line may stand for many tests."""
 _KEYWORD = r"[\w.+:@/-]++"
 _PART = r"[\w+@-][\w.+@-]*+"
 PLAIN_LINE = re.compile(
@@ -105,7 +107,7 @@ def _test_line(words: list[str]) -> TestLine:
     keywords = " ".join(_keyword(unquote(word)) for word in words[2:] if "=" not in word)
     assignments = " ".join(_assignment(word) for word in words[2:] if "=" in word)
     return TestLine(
-        _inside_suite(source),
+        "." if source in (".", "./") and words[1].lower() == JTREG else _inside_suite(source),
         is_glob,
         mark + variant,
         unquote(words[1]),

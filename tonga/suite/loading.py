@@ -23,10 +23,12 @@ class Catalogue(NamedTuple):
     configurations: dict[str, Configuration]
     """By suite root."""
     warnings: list[str]
+    keywords: set[str]
+    """Declared other than in tonga.sh."""
 
 
 def default_lists() -> list[str]:
-    lists = _lists_in(".") or _lists_in("testlists")
+    lists = _lists_in(".") or _lists_in("testlists") or ["."] * os.path.isfile("TEST.ROOT")
     if not lists:
         raise UserError(
             f"no *{LIST_SUFFIX} here or in testlists/: name a list, a test file or a folder,"
@@ -53,13 +55,7 @@ def load(
     lists, tests = _sort_arguments(arguments)
     listing = _read_lists(lists, extensions)
     if tests:
-        from tonga.suite.discovery import discover
-
-        try:
-            for entry in discover(tests):
-                listing.add(entry, from_glob=True)
-        except OSError as problem:
-            raise UserError(f"{problem.filename}: {problem.strerror}") from None
+        _add_discovered(listing, tests)
     _check_settings(listing)
     try:
         roots = dict.fromkeys(entry.root for entry in listing.entries.values())
@@ -69,14 +65,26 @@ def load(
     _check_types(listing, extensions, configurations)
     if listing.errors:
         raise located_errors(listing.errors)
-    return Catalogue(listing.entries, configurations, listing.warnings)
+    return Catalogue(listing.entries, configurations, listing.warnings, listing.keywords)
+
+
+def _add_discovered(listing: Listing, paths: list[str]) -> None:
+    from tonga.suite import jtreg
+    from tonga.suite.discovery import discover
+
+    try:
+        plain = [path for path in paths if not jtreg.split_argument(path)]
+        for entry in [*jtreg.discover(paths, listing.keywords), *discover(plain)]:
+            listing.add(entry, from_glob=True)
+    except OSError as problem:
+        raise UserError(f"{problem.filename}: {problem.strerror}") from None
 
 
 def _sort_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
     """The lists, and the test files and folders that stand for lists."""
     lists, tests = [], []
     for argument in arguments:
-        if not os.path.exists(argument):
+        if not os.path.exists(argument) and not _is_jtreg(argument):
             hint = suggestion(argument, _lists_in(os.path.dirname(argument) or "."))
             raise UserError(f"{argument}: no such list, test file or folder{hint}")
         if os.path.isdir(argument):
@@ -94,7 +102,13 @@ def _is_list(path: str) -> bool:
         return True
     from tonga.suite.inference import inferred_type
 
-    return inferred_type(path) is None
+    return not _is_jtreg(path) and inferred_type(path) is None
+
+
+def _is_jtreg(argument: str) -> bool:
+    from tonga.suite.jtreg import split_argument
+
+    return split_argument(argument) is not None
 
 
 def _read_lists(paths: list[str], extensions: Mapping[str, str]) -> Listing:
@@ -113,6 +127,7 @@ def _read_lists(paths: list[str], extensions: Mapping[str, str]) -> Listing:
             whole.add(entry, name in listing.from_globs)
         whole.errors += listing.errors
         whole.warnings += listing.warnings
+        whole.keywords |= listing.keywords
     return whole
 
 

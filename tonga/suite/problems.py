@@ -5,7 +5,9 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 
+from tonga.jvm.jtreg.properties import find_root
 from tonga.model import Entry, Problem, UserError
+from tonga.suite.lines import JTREG
 from tonga.suite.spelling import suggestion
 from tonga.suite.textfile import read_lines
 
@@ -46,10 +48,17 @@ def read_problems(
 def _by_every_name(entries: Mapping[str, Entry]) -> dict[str, list[str]]:
     """A name without a variant stands for all its variants too."""
     tests: dict[str, list[str]] = {}
-    for name in entries:
-        for form in {name, name.partition("#")[0]}:
+    for name, entry in entries.items():
+        names = (name, _name_in_jtreg(entry)) if entry.kind == JTREG else (name,)
+        for form in {*names, *(each.partition("#")[0] for each in names)}:
             tests.setdefault(form, []).append(name)
     return tests
+
+
+def _name_in_jtreg(entry: Entry) -> str:
+    """Its name below TEST.ROOT, as a ProblemList has it."""
+    root = find_root(os.path.dirname(f"{entry.root}/{entry.source}"))
+    return f"{entry.root}/{entry.name}".removeprefix(f"{root}/")
 
 
 def _without_extension(name: str) -> str:

@@ -32,7 +32,8 @@ def select(
 
 def _declared_keywords(catalogue: Catalogue, types: Sequence[str]) -> set[str]:
     declared = " ".join(c.variables.get("KEYWORDS", "") for c in catalogue.configurations.values())
-    return {normal(word) for word in [*declared.replace(",", " ").split(), *types, NONCONCURRENT]}
+    words = [*declared.replace(",", " ").split(), *catalogue.keywords, *types, NONCONCURRENT]
+    return set(map(normal, words))
 
 
 def _by_keywords(entries: list[Entry], expressions: Sequence[str], known: set[str]) -> list[Entry]:

@@ -8,6 +8,7 @@ from tonga.model import Entry, UserError
 from tonga.suite import limits
 from tonga.suite.layout import root_of_list
 from tonga.suite.lines import (
+    JTREG,
     PLAIN_LINE,
     Include,
     Removal,
@@ -30,6 +31,8 @@ class Listing:
         self.from_globs: set[str] = set()
         self.errors: list[tuple[str, int, str]] = []
         self.warnings: list[str] = []
+        self.keywords: set[str] = set()
+        """Those that jtreg suites declare."""
 
     def add(self, entry: Entry, from_glob: bool = False) -> None:
         """A line for one test replaces a glob's entry, whichever comes first."""
@@ -98,7 +101,7 @@ class ListReader:
         self._open_lists[real] = path
         for number, text in joined(lines, path):
             plain = PLAIN_LINE.fullmatch(text)
-            if plain:
+            if plain and plain[3].lower() != JTREG:
                 source, variant, kind, words, assignments = plain.groups("")
                 name = self._name(source, kind) + variant
                 keywords = split_keywords(words)
@@ -146,16 +149,28 @@ class ListReader:
     def _add(self, line: TestLine, root: str, path: str, number: int) -> None:
         if line.warning:
             self.listing.warnings.append(f"{path}:{number}: {line.warning}")
-        for source in self._sources(line, root):
-            name = self._name(source, line.kind) + line.variant
-            entry = Entry(
-                name, line.kind, source, line.keywords, line.assignments, root, path, number
-            )
-            removed_by = line.is_glob and [at for at, removes in self._removals if removes(entry)]
+        entries = self._entries(line, root, path, number)
+        # A jtreg folder or group is a glob too.
+        many = line.is_glob or (line.kind.lower() == JTREG and not _names_file(line, entries[0]))
+        for entry in entries:
+            removed_by = many and [at for at, removes in self._removals if removes(entry)]
             if removed_by:
                 self._used_removals.update(removed_by)
             else:
-                self.listing.add(entry, line.is_glob)
+                self.listing.add(entry, many)
+
+    def _entries(self, line: TestLine, root: str, path: str, number: int) -> list[Entry]:
+        def entry(source: str) -> Entry:
+            name = self._name(source, line.kind) + line.variant
+            return Entry(
+                name, line.kind, source, line.keywords, line.assignments, root, path, number
+            )
+
+        if line.kind.lower() != JTREG:
+            return list(map(entry, self._sources(line, root)))
+        from tonga.suite.jtreg import expand
+
+        return expand(entry(line.source), line.is_glob, self.listing.keywords)
 
     def _sources(self, line: TestLine, root: str) -> list[str]:
         if not line.is_glob:
@@ -169,6 +184,10 @@ class ListReader:
         if not sources:
             raise LineError(f"'{line.source}' matches no test below {root}")
         return sources
+
+
+def _names_file(line: TestLine, entry: Entry) -> bool:
+    return line.source in (entry.source, os.path.splitext(entry.source)[0])
 
 
 def _beside(list_path: str, relative: str) -> str:

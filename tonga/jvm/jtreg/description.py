@@ -12,7 +12,8 @@ _DEFAULT_ACTIONS = {".sh": "shell", ".java": "main"}
 _BUG = re.compile(r"([A-Z]+-)?[0-9]{7}|14[0-9]{6}")
 _NAME = r"[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*"
 _MODULE = rf"{_NAME}(?:/{_NAME}(?::(?:\+?open|private)(?:,(?:\+?open|private))*)?)?"
-_IMPLIED_KEYWORDS = re.compile(
+IMPLIED_KEYWORDS = ("shell", "junit", "testng", "driver", "ignore", "othervm", "manual", "native")
+_IMPLYING = re.compile(
     r"(?m)^(shell|junit|testng|driver|ignore)\b|/(othervm|bootclasspath|manual|native)(?=[/= \t])"
 )
 _PACKAGE = r"(?s)(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([\w.$]+)\s*;"
@@ -22,26 +23,31 @@ _NOT_CLASSES = ("module-info.java", "package-info.java")
 class Description:
     """One test. Actions and requirements are kept with their lines."""
 
-    def __init__(self, path: str, folder: Folder, id_: str, line: int) -> None:
+    def __init__(self, path: str, folder: Folder, id_: str, text: str) -> None:
         self.path = path
         self.folder = folder
         self.id = id_
-        self.line = line
+        self.line = 1
         self.actions: list[tuple[int, str]] = []
         self.requires: list[tuple[int, str]] = []
         self.libraries: list[str] = []
         self.modules: list[str] = []
         self.keys: list[str] = []
         self.bugs: list[str] = []
-        self.preview = ""
+        self.preview = folder.value("enablePreview")
+        self._text = text
         self.error: tuple[int, str] | None = None
         """The first thing wrong with it. It is still a test, whose result is that error."""
 
     @property
     def keywords(self) -> list[str]:
-        found = _IMPLIED_KEYWORDS.findall("\n".join([text for _, text in self.actions]))
+        found = _IMPLYING.findall("\n".join([text for _, text in self.actions]))
         implied = [action or option.replace("bootclasspath", "othervm") for action, option in found]
         return self.keys + self.bugs + implied
+
+    @property
+    def class_name(self) -> str:
+        return class_name(self.path, self._text) if self.path.endswith(".java") else ""
 
     def fail(self, line: int, cause: str) -> None:
         self.error = self.error or (line, cause)
@@ -103,6 +109,12 @@ def may_describe_tests(name: str) -> bool:
     return name[name.find(".") :] in EXTENSIONS
 
 
+def class_name(path: str, text: str) -> str:
+    """That of the class that a source is named after."""
+    package = re.match(_PACKAGE, text)
+    return (f"{package[1]}." if package else "") + os.path.basename(path).removesuffix(".java")
+
+
 def read_descriptions(path: str, folder: Folder) -> list[Description]:
     """Raises OSError."""
     with open(path, "rb", buffering=0) as file:
@@ -120,11 +132,13 @@ def read_descriptions(path: str, folder: Folder) -> list[Description]:
         return [_framework_test(path, folder, text, described)] if is_class else []
     action = _DEFAULT_ACTIONS.get(dot + extension, "applet")
     default = f"{action} {stem if action == 'main' else name}"
-    return [_describe(path, folder, id_, tags, default) for id_, tags in described]
+    return [
+        _describe(Description(path, folder, id_, text), tags, default) for id_, tags in described
+    ]
 
 
-def _describe(path: str, folder: Folder, id_: str, tags: list[Tag], default: str) -> Description:
-    test = Description(path, folder, id_, tags[0][0] if tags else 1)
+def _describe(test: Description, tags: list[Tag], default: str) -> Description:
+    folder, test.line = test.folder, tags[0][0] if tags else 1
     for tag in tags:
         test.take(*tag)
     if not test.modules and folder.modules:
@@ -142,14 +156,18 @@ def _framework_test(
     """In a folder of TestNG or JUnit tests, each class is one, with or without a comment."""
     assert folder.framework is not None
     action, root = folder.framework
-    package = re.match(_PACKAGE, text)
-    name = (f"{package[1]}." if package else "") + os.path.basename(path).removesuffix(".java")
+    name = class_name(path, text)
     default = f"{action} {name}"
-    test = _describe(path, folder, "", described[0][1] if described else [], default)
+    test = _describe(
+        Description(path, folder, "", text), described[0][1] if described else [], default
+    )
     if libraries := folder.paths("lib.dirs"):
         test.libraries = [f"/{os.path.relpath(each, folder.root)}" for each in libraries]
     if [text for _, text in test.actions] != [default] or len(described) > 1:
         test.fail(test.line, f"in a folder of {action} tests, a class has one @test and no actions")
     if path.lower() != f"{root}/{name.replace('.', '/')}.java".lower():
         test.fail(1, f"its package doesn't match its place below {os.path.basename(root)}/")
+    if action == "testng" and re.search(r"(?m)^\s*import\s+(static\s+)?(org\.)?junit\.", text):
+        # jtreg has TestNG run such a class's JUnit cases as well.
+        test.actions.append((test.line, f"junit {name}"))
     return test

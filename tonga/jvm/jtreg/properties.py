@@ -38,6 +38,7 @@ class Folder:
         self.path = path
         self.root = root
         self.files = files
+        self._covering: dict[str, str | None] = {}
 
     def value(self, name: str, default: str = "") -> str:
         return next((each[name] for _, each in reversed(self.files) if name in each), default)
@@ -58,8 +59,12 @@ class Folder:
 
     def covering(self, name: str) -> str | None:
         """The outermost of a property's folders that this one is in."""
-        inside = [path for path in self.paths(name) if f"{self.path}/".startswith(f"{path}/")]
-        return min(inside, key=len) if inside and self.path != self.root else None
+        if name not in self._covering:
+            inside = [path for path in self.paths(name) if f"{self.path}/".startswith(f"{path}/")]
+            self._covering[name] = (
+                min(inside, key=len) if inside and self.path != self.root else None
+            )
+        return self._covering[name]
 
     @cached_property
     def keys(self) -> set[str]:
@@ -74,12 +79,27 @@ class Folder:
         return bool(self.covering("exclusiveAccess.dirs"))
 
     @cached_property
+    def needs_other_vm(self) -> bool:
+        return bool(self.covering("othervm.dirs"))
+
+    @cached_property
+    def external_roots(self) -> list[str]:
+        """Where else an @library that starts with / may be."""
+        return self.paths("external.lib.roots")
+
+    @cached_property
+    def expands_arguments(self) -> bool:
+        """Whether ${name} in an action stands for a property."""
+        allowed = self.value("allowSmartActionArgs")
+        return allowed == "true" if allowed else self._requires_version(4, 2, 14)
+
+    @cached_property
     def framework(self) -> tuple[str, str] | None:
         """If every class here is a test: the action that runs it, and its packages' root."""
         roots = (("testng", self.covering("TestNG.dirs")), ("junit", self.covering("JUnit.dirs")))
         return next(((action, root) for action, root in roots if root), None)
 
-    def requires_version(self, *least: int) -> bool:
+    def _requires_version(self, *least: int) -> bool:
         """Whether the suite asks for that jtreg or later, given as major, minor and build."""
         text = self.files[0][1].get("requiredVersion", "")
         version = re.match(r"(\d+)(?:\.(\d+))?[\d.]*(?:\D+(\d+))?", text)
