@@ -45,6 +45,9 @@ class Attempt:
         self._name = scratch.name_for(entry.name, number)
         workdir = scratch.same_vm_name if workshop.is_hosted_in_place(entry) else self._name
         self.case = workshop.case(position, scratch.take(workdir), exports)
+        if self.case.kind.uses_java and os.access(self.case.private, os.F_OK):
+            # An earlier run's classes.
+            remove_tree(self.case.private)
         limit, capture = workshop.plan.policy.max_output, _capture_type(workshop.plan.policy.debug)
         self._process = Process(
             capture(limit, self._stdout_overflow), capture(limit, self._stderr_overflow)
@@ -55,10 +58,12 @@ class Attempt:
     def run(self) -> Result:
         """Raises Stopped, having cleaned up, if the run ends first."""
         self._supervisor.cpu_seconds = self._supervisor.peak_bytes = 0
-        started = time.time()
+        started, keeps_classes = time.time(), False
         try:
             judged = self._run_processes()
             subtests = self._weigh(judged)
+            # With its classes, a failed test's command can be run again by hand.
+            keeps_classes = judged.verdict.status in BAD and self.case.workdir.endswith(self._name)
             return self._result(judged, subtests, started)
         except Stopped:
             self._supervisor.end_all()
@@ -66,7 +71,7 @@ class Attempt:
             remove_tree(self.case.private + SUBTESTS_SUFFIX)
             raise
         finally:
-            if self._execution.forked or self.case.kind.uses_java:
+            if not keeps_classes if self.case.kind.uses_java else self._execution.forked:
                 remove_tree(self.case.private)
             self._workshop.notebook.clear()
 
@@ -173,7 +178,9 @@ class Attempt:
         verdict, status = judged.verdict, process.returncode
         if verdict.message:
             verdict = verdict._replace(message=self._brief(verdict.message))
-        decided_early = self._notes.verdict or verdict.reason == "timeout"
+        decided_early = verdict.reason == "timeout" or (
+            self._notes.verdict and verdict.reason != "exit"
+        )
         if self._workshop.trace:
             self._trace()
         return Result(
