@@ -102,6 +102,8 @@ class Kind:
     """If true, the run has a compile server, and `prepare` may run steps."""
     has_side_files = True
     """Whether a .cfg and a .gold with its file's stem belong to it."""
+    needs_cases = True
+    """If false, a report without a passed case, or one broken off by a failure, changes nothing."""
     reads_output = False
     """If true, the whole of standard output is kept for it, within the limit for gold files."""
     stack_signal = 0

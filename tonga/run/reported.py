@@ -25,13 +25,15 @@ def heed_reported(case: Case, process: Process, judgement: Judgement) -> tuple[S
     else:
         return ()
     remove_tree(test.subtests_path)
-    _weigh(report, judgement, no_cases)
+    spoils_a_pass = report.fault and judgement.verdict.status not in BAD
+    if kind.needs_cases or spoils_a_pass or report.running or any(map(report.counts.get, BAD)):
+        _weigh(report, judgement, no_cases, kind.needs_cases)
     return tuple(report.cases)
 
 
-def _weigh(report: Report, judgement: Judgement, no_cases: str) -> None:
+def _weigh(report: Report, judgement: Judgement, no_cases: str, needs_cases: bool) -> None:
     verdict, counts = judgement.verdict, report.counts
-    if verdict.status in BAD and verdict.reason != "exit":
+    if verdict.status in BAD and (verdict.reason != "exit" or (report.fault and not needs_cases)):
         if report.running:
             message = f"{verdict.message}, in {', '.join(report.running)}"
             judgement.verdict = verdict._replace(message=message)

@@ -29,7 +29,7 @@ SLEEP = "Thread.sleep(60000);"
 BAD = 'int number = "text";'
 
 FILES["TEST.ROOT"] = """
-    requiredVersion = 7.0
+    requiredVersion = 7+1
     keys = slow \\
            needs-disk
     groups = TEST.groups

@@ -16,6 +16,7 @@ from tonga.model import BAD, ERROR, SKIPPED, Decided, Verdict
 class Jtreg(Kind):
     uses_java = True
     has_side_files = False
+    needs_cases = False
 
     def prepare(self, test: Test, tools: Tools) -> NoReturn:
         try:
