@@ -6,14 +6,16 @@ import shlex
 
 from tonga.data import data_path
 from tonga.model import Entry, UserError
+from tonga.suite import jtreg
 from tonga.suite.discovery import discover
 from tonga.suite.layout import CONFIGURATION, LIST_SUFFIX
+from tonga.suite.lines import JTREG
 from tonga.suite.saved_answers import SAVED_ANSWERS
 
 _LIST = "all" + LIST_SUFFIX
 _NAMED_AS_TEST = re.compile(r"(?i:test|spec\b|check)|(^|/)t/")
 _NAMED_AS_TOOL = re.compile(r"(?i)build|clean|config|deploy|install|publish|release|setup|scripts/")
-_FRAMEWORKS = ("junit", "testng", "pytest", "tap")
+_FRAMEWORKS = (JTREG, "junit", "testng", "pytest", "tap")
 _PROJECT_FILES = {"src", "Makefile", "CMakeLists.txt", "pyproject.toml", "setup.py", "pom.xml"}
 
 
@@ -56,7 +58,10 @@ def _keep_out_of_git(folder: str, patterns: list[str]) -> list[str]:
 
 
 def _existing_tests(folder: str) -> list[Entry]:
-    return list(discover([folder], root=os.path.realpath(folder)))
+    root = os.path.realpath(folder)
+    sources = [os.path.relpath(path, root) for path in jtreg.roots_below(root)]
+    suites = [Entry(source, JTREG, source, (), "", root, folder, 0) for source in sources]
+    return [*suites, *discover([folder], root=root)]
 
 
 def _starter_files() -> dict[str, str]:

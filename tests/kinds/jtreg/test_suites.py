@@ -58,6 +58,12 @@ def test_a_line_that_names_nothing_is_refused(suite, line, message):
     assert message in run.err
 
 
+def test_init_lists_a_jtreg_suite_in_one_line(suite):
+    suite.write({f"jdk/{name}": text for name, text in TREE.items()}).tonga("init")
+    assert suite.names("-k", "slow") == ["jdk/a/two.sh#id1"]
+    assert "helper" not in (suite.root / "all.testlist").read_text()
+
+
 def test_a_suite_needs_a_root_file(suite):
     run = suite.write({"all.testlist": "one.sh jtreg", "one.sh": SHELL}).run()
     assert run.status == 2
