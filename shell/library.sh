@@ -69,6 +69,12 @@ assert_gold() {
     _tonga_gold "$1" "$2"
 }
 
+# Adds a copy of the file, as it is now, to the test's result.
+attach() {
+    [ $# -eq 1 ] || [ $# -eq 2 ] || _tonga_misuse 'attach FILE [NAME]'
+    _tonga_attach "$1" "${2:-${1##*/}}"
+}
+
 # Prints a port that is free, and that no other caller in this run is given.
 free_port() {
     _tonga_free_port

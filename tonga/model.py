@@ -93,6 +93,15 @@ class Leak(NamedTuple):
     command: str
 
 
+class Attachment(NamedTuple):
+    name: str
+    media_type: str
+    size: int
+    data: bytes
+    file: str
+    """Where a large one is instead, below the results folder."""
+
+
 class Output(NamedTuple):
     text: str
     """All of it, or its head and tail."""
@@ -127,6 +136,7 @@ class Result(NamedTuple):
     """Its folder, below the results folder, if that was kept."""
     flaky: bool = False
     host: str = ""
+    attachments: tuple[Attachment, ...] = ()
 
 
 class Host(NamedTuple):

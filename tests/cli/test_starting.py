@@ -46,9 +46,12 @@ def test_the_demo_passes_and_shows_each_type(suite):
     require("git")
     require("curl")
     require("/usr/sbin/slapd")
+    require("Xvfb")
+    require("xdotool")
     before = set((PROJECT / "testlists").rglob("*"))
     run = suite.run(PROJECT / "testlists")
-    assert set(run.statuses.values()) == {"passed"}, run
+    others = {name: status for name, status in run.statuses.items() if status != "passed"}
+    assert others == {"gui/converter#rounding": "known-failure"}, run
     assert len({test.get("type") for test in run.xml.iterfind("test")}) == 10
     assert set((PROJECT / "testlists").rglob("*")) == before
 

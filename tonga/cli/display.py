@@ -46,6 +46,8 @@ class Display:
         status, _, message = result.verdict
         if status in BAD:
             lines = [self._heading(name, result, quarantined), *self._evidence(result)]
+            if result.attachments:
+                lines.append(self._fact("attached", "; ".join(a.name for a in result.attachments)))
             if result.workdir:
                 lines.append(self._fact("folder", f"{self._folder}/{result.workdir}"))
             return "\n".join([*lines, self._fact("rerun", rerun), "", ""])

@@ -17,7 +17,8 @@ Piece = tuple[str, int, int, bytes]
 
 
 def pieces_of(result: Result, folder: str) -> Iterator[Piece]:
-    for log in filter(None, (result.stdout.log, result.stderr.log)):
+    attached = [attachment.file for attachment in result.attachments]
+    for log in filter(None, (result.stdout.log, result.stderr.log, *attached)):
         yield from _file(folder, log)
     if result.workdir:
         yield from _tree(folder, result.workdir)

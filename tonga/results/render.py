@@ -1,10 +1,11 @@
 """Writes a test's parts of results.xml. Workers do this, so it needs no XML library."""
 
 import time
+from binascii import b2a_base64
 from collections.abc import Iterable
 from functools import lru_cache
 
-from tonga.model import Entry, Output, Problem, Result, Subtest
+from tonga.model import Attachment, Entry, Output, Problem, Result, Subtest
 from tonga.results.text import attribute, attributes, content
 
 
@@ -67,6 +68,7 @@ def body(result: Result, rerun: str = "") -> bytes:
         element("diagnostics", result.diagnostics),
         element("rerun", rerun),
         *map(_subtest, result.subtests),
+        *map(_attachment, result.attachments),
         *[f'<leak pid="{pid}" command="{attribute(command)}"/>' for pid, command in result.leaks],
     ]
     return "".join(parts).encode()
@@ -99,6 +101,12 @@ def _subtest(subtest: Subtest) -> str:
     inside = element("message", message) + element("diagnostics", details)
     start = f'subtest name="{attribute(name)}" status="{status}" time="{seconds:.4f}"'
     return f"<{start}>{inside}</subtest>"
+
+
+def _attachment(attachment: Attachment) -> str:
+    name, media_type, size, data, file = attachment
+    start = attributes({"name": name, "type": media_type, "size": size, "file": file})
+    return f"<attachment{start}>{b2a_base64(data, newline=False).decode()}</attachment>"
 
 
 def fixture(name: str, test: str, start_seconds: float, result: Result) -> bytes:

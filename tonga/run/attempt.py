@@ -3,6 +3,7 @@
 import os
 import time
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from tonga.kinds.base import SUBTESTS_SUFFIX, Exit
 from tonga.model import (
@@ -11,6 +12,7 @@ from tonga.model import (
     LOG_FOLDER,
     PASSED,
     SKIPPED,
+    Attachment,
     Decided,
     Leak,
     Result,
@@ -25,6 +27,9 @@ from tonga.run.reported import heed_reported
 from tonga.run.supervisor import Process, Stopped
 from tonga.run.workshop import Workshop
 from tonga.trees import remove_tree
+
+if TYPE_CHECKING:
+    from tonga.run.screenshots import Screenshot
 
 _LEAK_PATIENCE = 0.05
 _MOST_LEAKS = 100
@@ -41,6 +46,7 @@ class Attempt:
         self._supervisor = workshop.supervisor
         self._seconds = 0.0
         self._leaks: tuple[Leak, ...] = ()
+        self._screenshot: Screenshot | None = None
         entry, scratch = workshop.plan.entries[position], workshop.scratch
         self._name = scratch.name_for(entry.name, number)
         workdir = scratch.same_vm_name if workshop.is_hosted_in_place(entry) else self._name
@@ -60,7 +66,7 @@ class Attempt:
         self._supervisor.cpu_seconds = self._supervisor.peak_bytes = 0
         started, keeps_classes = time.time(), False
         try:
-            judged = self._run_processes()
+            judged = self._run_processes(started)
             subtests = self._weigh(judged)
             # With its classes, a failed test's command can be run again by hand.
             keeps_classes = judged.verdict.status in BAD and self.case.workdir.endswith(self._name)
@@ -75,7 +81,7 @@ class Attempt:
                 remove_tree(self.case.private)
             self._workshop.notebook.clear()
 
-    def _run_processes(self) -> Judgement:
+    def _run_processes(self, started: float) -> Judgement:
         process, supervisor, in_time = self._process, self._supervisor, True
         try:
             self._execution.run()
@@ -84,6 +90,11 @@ class Attempt:
         except TimedOut:
             in_time = False
         self._seconds = monotonic() - self._execution.began
+        if self.case.framebuffer:
+            from tonga.run import screenshots
+
+            # The verdict isn't known until its windows have gone with its processes.
+            self._screenshot = screenshots.Screenshot(self.case.framebuffer, started)
         timed_out = None if in_time else self._time_out()
         if not supervisor.childless:
             self._end_leftovers(in_time)
@@ -173,8 +184,31 @@ class Attempt:
             )
         return advice
 
+    def _attachments(self, judged: Judgement) -> tuple[Attachment, ...]:
+        scratch, went_well = self._workshop.scratch, judged.verdict.status in (PASSED, SKIPPED)
+        # A failed assertion or subtest of the library's has taken its own, at a better moment.
+        is_shown = self._notes.screenshots and judged.verdict.reason in ("assertion", "subtest")
+        screenshot = None if went_well or is_shown else self._screenshot
+        if not (screenshot or self._notes.screenshots) and scratch.attachments_are_untouched():
+            return ()
+        from tonga.run.attachments import Collection
+
+        overflow = f"{LOG_FOLDER}/{os.path.basename(self._name)}.attachments"
+        found = Collection(self.case.mask, self._workshop.plan.folder, overflow)
+        found.add_screenshots(self._notes.screenshots)
+        if screenshot:
+            found.add_screenshots(screenshot.images("screenshot"))
+            judged.details.append(screenshot.problem)
+        found.add_folder(scratch.attachments)
+        scratch.clear_attachments()
+        if found.problems and went_well:
+            judged.verdict = Verdict(ERROR, "attachment", found.problems.pop(0))
+        judged.details += found.problems
+        return tuple(found.attachments)
+
     def _result(self, judged: Judgement, subtests: tuple[Subtest, ...], started: float) -> Result:
         case, process, mask = self.case, self._process, self.case.mask
+        attachments = self._attachments(judged)
         verdict, status = judged.verdict, process.returncode
         if verdict.message:
             verdict = verdict._replace(message=self._brief(verdict.message))
@@ -200,6 +234,7 @@ class Attempt:
             self._leaks,
             self._settle_folder(verdict.status),
             host=self._workshop.plan.machine.name,
+            attachments=attachments,
         )
 
     def _brief(self, text: str, limit: int = _LONGEST_MESSAGE) -> str:

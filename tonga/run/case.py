@@ -40,13 +40,17 @@ def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
 
 
 class Case:
-    STANDARD_NAMES = ("WORKDIR", "TESTDIR", "TESTNAME", "SUBTESTS")
+    STANDARD_NAMES = ("WORKDIR", "TESTDIR", "TESTNAME", "SUBTESTS", "ATTACHMENTS")
 
-    def __init__(self, position: int, entry: Entry, suite: Suite, workdir: str) -> None:
+    def __init__(
+        self, position: int, entry: Entry, suite: Suite, workdir: str, attachments: str = ""
+    ) -> None:
         self.position = position
         self.entry = entry
         self.suite = suite
         self.workdir = workdir
+        self.attachments = attachments
+        """The folder whose files go into its result. A fixture has none."""
         self.kind = find_kind(entry.kind, suite.configuration.functions)
         self.location = locate(entry, self.kind.extension)
         self.cfg = _existing(self.location.stem + ".cfg") if self.kind.has_side_files else ""
@@ -122,6 +126,11 @@ class Case:
         return self.workdir + "+"
 
     @property
+    def framebuffer(self) -> str:
+        """The file with the pixels of the display that a fixture gave it, if one did."""
+        return self.suite.exports.get("DISPLAY_FRAMEBUFFER", "")
+
+    @property
     def start_folder(self) -> str:
         return self.location.directory if self.settings.in_source else self.workdir
 
@@ -147,6 +156,7 @@ class Case:
             "TESTDIR": self.location.directory,
             "TESTNAME": self.entry.name,
             "SUBTESTS": self.private + SUBTESTS_SUFFIX,
+            "ATTACHMENTS": self.attachments,
         }
 
 

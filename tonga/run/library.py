@@ -2,11 +2,12 @@
 
 import mmap
 import os
+import stat
 import time
 
 from tonga.data import data_path
 from tonga.masking import secrets_among
-from tonga.model import PORT_FOLDER
+from tonga.model import PORT_FOLDER, SKIP_STATUS
 from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
@@ -19,6 +20,7 @@ from tonga.sh.shell import Shell
 
 _LARGEST_CAPTURE = 64 * 2**20
 _DIFFS_SHOWN = 20
+_MOST_SCREENSHOTS = 10
 
 
 def add_library_functions(shell: Shell) -> None:
@@ -42,6 +44,9 @@ class Library:
         self._orphan_failed = orphan_failed
         self._subtest: object = None
         self._prefix = ""
+        self._began = time.time()
+        # Shared with subshells: how many failures have been pictured.
+        self._pictured = mmap.mmap(-1, 1) if case.framebuffer and case.attachments else None
         shell.on_bash_syntax = self._note_bash_syntax
         shell.add_builtin("_tonga_misused", self._misused)
         shell.add_builtin("_tonga_complain", self._complain)
@@ -49,6 +54,7 @@ class Library:
         shell.add_builtin("_tonga_capture", self._capture)
         shell.add_builtin("_tonga_subtest", self._run_subtest)
         shell.add_builtin("_tonga_gold", self._gold)
+        shell.add_builtin("_tonga_attach", self._attach)
         shell.add_builtin("_tonga_call", _call_as_script)
         shell.add_builtin("_tonga_free_port", self._free_port)
         shell.add_builtin("_tonga_is_listening", self._is_listening)
@@ -76,7 +82,38 @@ class Library:
         here = shell.here()
         message, details = describe(here._replace(argv=[]), self.case.entry.root, cause)
         self._notebook.write(notes.ASSERTION, self._subtest, reason, message, details, diff)
+        self._picture_failure()
         return 1
+
+    def _picture_failure(self) -> None:
+        """Now, since the test may go on to change its windows, or to close them."""
+        if self._pictured and self._pictured[0] < _MOST_SCREENSHOTS:
+            from tonga.run.screenshots import Screenshot
+
+            self._pictured[0] += 1
+            name = f"screenshot of {self._prefix[:-1]}" if self._prefix else "screenshot"
+            images = Screenshot(self.case.framebuffer, self._began).images(name)
+            self._notebook.write(notes.SCREENSHOT, *images)
+
+    def _attach(self, shell: Shell, args: list[str]) -> int:
+        """FILE NAME"""
+        from tonga.run.attachments import LIMITS, MOST_BYTES, has_room, store
+
+        (path, name), folder = args, self.case.attachments
+        if not folder:
+            return self._record(shell, "usage", "attach: only a test has attachments")
+        try:
+            if not stat.S_ISREG((status := os.stat(path)).st_mode):
+                raise OSError(0, "not a regular file")
+            if not has_room(folder, status.st_size):
+                return self._record(shell, "limit", f"attach: {path} is over {LIMITS}")
+            with open(path, "rb") as file:
+                # Masked before it is cut to a file name's length.
+                store(folder, self.case.mask.text(name), file.read(MOST_BYTES))
+        except OSError as problem:
+            shell.complain(f"attach: {path}: {problem.strerror}")
+            return 1
+        return 0
 
     def _skip(self, shell: Shell, args: list[str]) -> int:
         self._notebook.write(notes.SKIP, self._subtest, args[0])
@@ -103,14 +140,17 @@ class Library:
         return 0
 
     def _run_subtest(self, shell: Shell, args: list[str]) -> int:
-        outer = self._subtest, self._prefix
+        outer = self._subtest, self._prefix, self._began
         key, name = (os.getpid(), time.monotonic_ns()), self._prefix + args[0]
         self._notebook.write(notes.SUBTEST_START, key, self._subtest, name, time.monotonic())
         self._subtest, self._prefix = key, name + "/"
+        self._began, pictured = time.time(), self._pictured and self._pictured[0]
         try:
             status, failure = shell.subshell(args[1:], errexit=True)
+            if status not in (0, SKIP_STATUS) and self._pictured and self._pictured[0] == pictured:
+                self._picture_failure()
         finally:
-            self._subtest, self._prefix = outer
+            self._subtest, self._prefix, self._began = outer
         why = describe(failure, self.case.entry.root) if failure and status else ("", "")
         self._notebook.write(notes.SUBTEST_END, key, time.monotonic(), status, *why)
         return 0

@@ -37,6 +37,8 @@ SKIP = "skip"
 SUBTEST_START = "subtest start"
 SUBTEST_END = "subtest end"
 REMARK = "remark"
+SCREENSHOT = "screenshot"
+"""Pictures of a failure, each as a name and an image."""
 
 
 class Legacy(NamedTuple):
@@ -83,6 +85,7 @@ class Notes:
         self.skip: str | None = None
         self.subtests: dict[object, OpenSubtest] = {}
         self.remarks: list[str] = []
+        self.screenshots: list[tuple[str, bytes]] = []
 
     def hear(self, kind: str, *facts: Any) -> None:
         if kind == SETTINGS:
@@ -101,6 +104,8 @@ class Notes:
             self.failure = facts
         elif kind == REMARK:
             self.remarks.append(facts[0])
+        elif kind == SCREENSHOT:
+            self.screenshots += facts
         elif kind == SUBTEST_START:
             self._start_subtest(*facts)
         else:

@@ -18,6 +18,9 @@ class Scratch:
         self._prefix = prefix
         self._parent = f"{results_folder}/{WORK_FOLDER}"
         self.same_vm_name = f"{self._parent}/{prefix}same-vm-{os.urandom(4).hex()}"
+        self.attachments = f"{self._parent}/{prefix}attachments-{os.urandom(4).hex()}"
+        """Serves test after test, for as long as they leave it empty."""
+        self._attachments_as_made: tuple[int, ...] = ()
         self._spare = ""
         self._as_made: tuple[int, ...] = ()
 
@@ -37,7 +40,21 @@ class Scratch:
         if not (spare and _renamed(spare, path)):
             os.makedirs(path)
             self._as_made = _identity(path)
+        if not self._attachments_as_made:
+            os.makedirs(self.attachments, exist_ok=True)
+            self._attachments_as_made = _identity(self.attachments)
         return path
+
+    def attachments_are_untouched(self) -> bool:
+        try:
+            folder = self.attachments
+            return _identity(folder) == self._attachments_as_made and not os.listdir(folder)
+        except OSError:
+            return False
+
+    def clear_attachments(self) -> None:
+        remove_tree(self.attachments)
+        self._attachments_as_made = ()
 
     def keep(self, path: str, name: str) -> str:
         """Leave a folder for people to look at, under that name. Returns where it is."""
@@ -63,6 +80,7 @@ class Scratch:
         remove_tree(path)
 
     def close(self) -> None:
+        self.clear_attachments()
         if self._spare:
             remove_tree(self._spare)
 

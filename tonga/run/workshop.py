@@ -41,7 +41,8 @@ class Workshop:
 
     def case(self, position: int, workdir: str, exports: dict[str, str]) -> Case:
         entry = self.plan.entries[position]
-        return Case(position, entry, self.suites[entry.root].with_exports(exports), workdir)
+        suite = self.suites[entry.root].with_exports(exports)
+        return Case(position, entry, suite, workdir, self.scratch.attachments)
 
     @cached_property
     def shells(self) -> "Shells":
