@@ -1,8 +1,9 @@
 """Turns Xvfb's framebuffer, a file in the XWD format, into a PNG image."""
 
+import os
 import struct
 import zlib
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 _HEADER = struct.Struct(">25I")
 _COLOUR_BYTES = 12
@@ -20,7 +21,7 @@ class Frame(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        return self.pixels == self.pixels[:4] * (self.width * self.height)
+        return self.pixels == bytes(len(self.pixels))
 
     def png(self) -> bytes:
         rgb = bytearray(3 * self.width * self.height)
@@ -38,15 +39,15 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
 
 
-def read_frame(path: str) -> Frame:
-    """Raises OSError, or ValueError for a file that isn't a screen of 24-bit colour."""
-    with open(path, "rb") as file:
-        header = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
-        width, height, is_big_endian = header[4], header[5], header[7]
-        if header[11:13] != (32, 4 * width) or header[14:17] != _MASKS:
-            raise ValueError("it is not a screen of 24-bit colour")
-        file.seek(header[0] + header[19] * _COLOUR_BYTES)
-        pixels = file.read(4 * width * height)
+def read_frame(file: BinaryIO) -> Frame:
+    """Raises ValueError if what comes next isn't a screen of 24-bit colour."""
+    header = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
+    width, height, is_big_endian = header[4], header[5], header[7]
+    if header[11:13] != (32, 4 * width) or header[14:17] != _MASKS:
+        raise ValueError("it is not a screen of 24-bit colour")
+    # Past the window's name and the colour table.
+    file.seek(header[0] - _HEADER.size + header[19] * _COLOUR_BYTES, os.SEEK_CUR)
+    pixels = file.read(4 * width * height)
     if len(pixels) < 4 * width * height:
         raise ValueError("it is cut short")
     return Frame(width, height, pixels, (1, 2, 3) if is_big_endian else (2, 1, 0))

@@ -6,7 +6,8 @@ import time
 from tonga.run.framebuffer import Frame, read_frame
 
 _CLOSING = ".closing"
-"""Beside the framebuffer: the screen as it was when a window last closed."""
+"""Beside the framebuffer: the screen at each of these moments, when a window last closed."""
+_MOMENTS = (", just before a window closed", ", as a window closed")
 _RECENT_SECONDS = 1.0
 _SETTLING_SECONDS = 0.02
 _SETTLING_TRIES = 5
@@ -18,7 +19,7 @@ class Screenshot:
     def __init__(self, framebuffer: str, since: float) -> None:
         """A window that closed before `since` is no part of the story."""
         self.problem = ""
-        self._frames: dict[str, Frame] = {}
+        self._frames: dict[Frame, str] = {}
         try:
             self._take(framebuffer, since)
         except (OSError, ValueError) as problem:
@@ -31,23 +32,29 @@ class Screenshot:
             since = max(since, time.time() - _RECENT_SECONDS)
         closing = framebuffer + _CLOSING
         if os.path.exists(closing) and os.path.getmtime(closing) >= since:
-            before = read_frame(closing)
-            if not before.is_blank:
-                self._frames[", as a window closed"] = before
-        if not self._frames or not (now.is_blank or now in self._frames.values()):
-            self._frames[""] = now
+            with open(closing, "rb") as file:
+                for moment in _MOMENTS:
+                    if not (frame := read_frame(file)).is_blank:
+                        self._frames[frame] = moment
+        if not (self._frames and now.is_blank):
+            self._frames[now] = ""
 
     def images(self, name: str) -> list[tuple[str, bytes]]:
         """Each with a file name."""
-        return [(f"{name}{when}.png", frame.png()) for when, frame in self._frames.items()]
+        return [(f"{name}{when}.png", frame.png()) for frame, when in self._frames.items()]
+
+
+def _current(framebuffer: str) -> Frame:
+    with open(framebuffer, "rb") as file:
+        return read_frame(file)
 
 
 def _settled(framebuffer: str) -> Frame:
     """Gives a program that is in the middle of drawing a moment to finish."""
-    frame = read_frame(framebuffer)
+    frame = _current(framebuffer)
     for _ in range(_SETTLING_TRIES):
         time.sleep(_SETTLING_SECONDS)
-        earlier, frame = frame, read_frame(framebuffer)
+        earlier, frame = frame, _current(framebuffer)
         if frame == earlier:
             break
     return frame
