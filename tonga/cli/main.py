@@ -43,9 +43,10 @@ def _run_command() -> int:
     from tonga.model import NothingSelected, UserError
 
     try:
-        code = tonga.main(prog_name="tonga", standalone_mode=False) or status.ALL_WELL
+        # With no complete_var, click's own completion scripts, which don't quote, are off.
+        code = tonga.main(prog_name="tonga", complete_var="", standalone_mode=False)
         check_output()
-        return int(code)
+        return int(code or status.ALL_WELL)
     except click.ClickException as problem:
         problem.show()
         return status.WRONG_CALL

@@ -50,6 +50,18 @@ def factor(context: click.Context, option: click.Parameter, value: float | None)
     return value
 
 
+def _keywords(context: click.Context, option: click.Parameter, typed: str) -> Any:
+    from tonga.cli.completion import keywords
+
+    return keywords(context, typed)
+
+
+def _names(context: click.Context, option: click.Parameter, typed: str) -> Any:
+    from tonga.cli.completion import names
+
+    return names(context, typed)
+
+
 jobs_option = click.option(
     "-j",
     "--jobs",
@@ -73,6 +85,7 @@ _SELECTION = [
         "--keywords",
         multiple=True,
         metavar="EXPR",
+        shell_complete=_keywords,
         help="Tests whose keywords satisfy EXPR, such as 'quick & !net'.",
     ),
     click.option(
@@ -80,6 +93,7 @@ _SELECTION = [
         "--test",
         multiple=True,
         metavar="PATTERN",
+        shell_complete=_names,
         help="Tests with this name, in this folder, or matching this glob.",
     ),
     click.option(

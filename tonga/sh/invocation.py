@@ -21,6 +21,10 @@ Runs a POSIX shell script: SCRIPT, TEXT or standard input.
 
   OPTIONS       those of `set`, such as -e, -u, -x and -o pipefail; -n only checks the syntax
   --real-tools  always start the real cat, grep, rm and so on, never the built-in shortcuts
+
+Examples:
+  tonga-sh -e build.sh
+  tonga sh -c 'echo "$((6 * 7))"'
 """
 
 

@@ -52,10 +52,7 @@ def load(
     configure: Callable[[str], Configuration],
 ) -> Catalogue:
     """Read everything, and raise one UserError with all that is wrong."""
-    lists, tests = _sort_arguments(arguments)
-    listing = _read_lists(lists, extensions)
-    if tests:
-        _add_discovered(listing, tests)
+    listing = read_tests(arguments, extensions)
     _check_settings(listing)
     try:
         roots = dict.fromkeys(entry.root for entry in listing.entries.values())
@@ -66,6 +63,15 @@ def load(
     if listing.errors:
         raise located_errors(listing.errors)
     return Catalogue(listing.entries, configurations, listing.warnings, listing.keywords)
+
+
+def read_tests(arguments: list[str], extensions: Mapping[str, str]) -> Listing:
+    """The tests that arguments stand for, unchecked. It runs nothing of the suite's."""
+    lists, tests = _sort_arguments(arguments)
+    listing = _read_lists(lists, extensions)
+    if tests:
+        _add_discovered(listing, tests)
+    return listing
 
 
 def _add_discovered(listing: Listing, paths: list[str]) -> None:

@@ -14,5 +14,8 @@ from tonga.cli.commands import cluster, results, suites, tests, web
 def tonga() -> None:
     """Run tests of programs, runtimes and compilers from plain-text testlists.
 
-    To begin: tonga init && tonga run --html
+    \b
+      tonga init                # start a suite, with the tests that are here
+      tonga run --html          # run it, and write tonga-results/results.html
+      tonga run --help          # each command has options and examples
     """

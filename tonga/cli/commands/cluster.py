@@ -9,7 +9,11 @@ from tonga.cli.streams import say
 @click.command()
 @click.argument("folder", metavar="DIR")
 def keys(folder: str) -> None:
-    """Make the certificates that a harness and its agents share."""
+    """Make the certificates that a harness and its agents share.
+
+    \b
+      tonga keys ~/lab-keys
+    """
     from tonga.cli.extras import require_extra
 
     require_extra("cluster")
@@ -25,7 +29,12 @@ def keys(folder: str) -> None:
 @click.option("--name", help="The name for ON= and the results.  [default: the host's]")
 @options.jobs_option
 def agent(address: str, keys: str, name: str | None, jobs: int | None) -> None:
-    """Run tests for each harness that listens at HOST:PORT."""
+    """Run tests for each harness that listens at HOST:PORT.
+
+    \b
+      tonga agent lab1:8786 --keys ~/lab-keys
+      tonga agent lab1:8786 --keys ~/lab-keys --name server1 -j 4
+    """
     from tonga.cli.distributing import run_agent
 
     run_agent(address, keys, name, jobs)

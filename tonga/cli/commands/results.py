@@ -84,7 +84,11 @@ def compare(old: str, new: str, output: str | None, ignore_labels: bool, verbose
 
 @click.command()
 def schema() -> None:
-    """Print the XML Schema of results.xml."""
+    """Print the XML Schema of results.xml.
+
+    \b
+      tonga schema > results.xsd
+    """
     from tonga.data import data_path
 
     with open(data_path("xslt", "results.xsd"), "rb") as file:

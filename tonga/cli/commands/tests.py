@@ -67,7 +67,13 @@ def run(**given: Any) -> int:
 @options.selection_options
 @click.option("--json", "as_json", is_flag=True, help="Everything about each test, as JSON.")
 def list_(as_json: bool, **given: Any) -> int:
-    """Print the names of the selected tests."""
+    """Print the names of the selected tests.
+
+    \b
+      tonga list -k 'quick & !net'
+      tonga list -t 'cli/*' --json
+      tonga list --failed
+    """
     from tonga.cli.listing import list_tests
 
     return list_tests(Request(**given), as_json)

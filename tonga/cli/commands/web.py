@@ -23,7 +23,12 @@ _token_option = click.option(
 @click.argument("results", nargs=-1, required=True)
 @_database_option
 def import_(results: tuple[str, ...], db: str) -> None:
-    """Store results files or folders in a database: all of them, or none."""
+    """Store results files or folders in a database: all of them, or none.
+
+    \b
+      tonga import tonga-results
+      tonga import nightly/*.xml --db postgresql://ci@db1/tests
+    """
     from tonga.cli.publishing import import_results
 
     import_results(results, db)
@@ -69,6 +74,10 @@ def serve(**given: Any) -> None:
     """Show a database, and runs in progress, in a browser.
 
     With a token, it also takes the runs that `tonga submit` sends.
+
+    \b
+      tonga serve
+      tonga serve --db runs.db --port 8000 --token-file token
     """
     from tonga.cli.publishing import Hosting, serve_results
 
@@ -80,7 +89,11 @@ def serve(**given: Any) -> None:
 @click.argument("url")
 @_token_option
 def submit(results: str, url: str, token_file: str | None) -> None:
-    """Send a results file or folder to the `tonga serve` at URL."""
+    """Send a results file or folder to the `tonga serve` at URL.
+
+    \b
+      tonga submit tonga-results https://tests.example.org --token-file token
+    """
     from tonga.cli.publishing import submit_results
 
     submit_results(results, url, token_file)
