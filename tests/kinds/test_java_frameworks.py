@@ -125,7 +125,12 @@ def test_one_jvm_serves_until_a_case_spoils_it(java):
     bodies = {"A": "", "B": "", "C": f"{thread}.start();", "D": "assert false;"}
     for name, body in (bodies | {"E": "System.exit(95);"}).items():
         java.write(junit4(name, tell + body))
-    run = java.write({"all.testlist": "*.java junit"}).run("--same-vm", "-j1")
-    assert list(run.statuses.values()) == ["passed", "passed", "passed", "failed", "error"]
+    counts = f"static int n; @org.junit.jupiter.api.Test void it() {{ assert n++ == 0; {tell} }}"
+    java.write({f"five/{name}/Twin.java": f"class Twin {{ {counts} }}" for name in "ab"})
+    lines = f"*.java junit\nfive/*/*.java junit CLASSPATH={JUNIT5}"
+    run = java.write({"all.testlist": lines}).run("--same-vm", "-j1")
+    assert [run.statuses[name] for name in "ABCDE"] == [*["passed"] * 3, "failed", "error"]
+    assert run.cases("five/a/Twin") == run.cases("five/b/Twin") == {"Twin.it": "passed"}
+    assert run.text("five/a/Twin", "stdout") == run.text("five/b/Twin", "stdout")
     a, b, c, d = (run.text(name, "stdout") for name in bodies)
     assert a == b == c != d

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tonga.jvm import inputs, jdk
-from tonga.model import ERROR, Compile, Compiled, Decided
+from tonga.model import ERROR, Compile, Compiled, Decided, Host
 
 EXITING_MAIN = "tonga.CaseMain"
 """Given a runner's class and arguments, it exits the JVM when that ends."""
@@ -24,6 +24,10 @@ _LAUNCHER = "org/junit/platform/launcher/Launcher.class"
 _TESTNG = "org/testng/TestNG.class"
 _LANDMARKS = frozenset((_JUNIT4, _JUPITER, _LAUNCHER, _TESTNG))
 _JUNIT5_JARS = "junit-jupiter-engine.jar and junit-platform-launcher.jar"
+_JUNIT5_CORE = (
+    r"(junit-jupiter-(api|engine|params)|junit-platform-(commons|engine|launcher|console-standalone)"
+    r"|opentest4j|apiguardian-api)(-\d.*)?\.jar"
+)
 _JARS = {
     "org.junit.jupiter.params": "junit-jupiter-params.jar",
     "org.junit.jupiter.engine": "junit-jupiter-engine.jar",
@@ -68,6 +72,19 @@ def build_runner(
         cause = f"tonga's runner doesn't compile with this {framework} and JDK: see standard error"
         raise Decided(ERROR, "missing" if advice else "start", advice or cause)
     return Runner(compiled.classes, f"tonga.{shims[0]}")
+
+
+def with_junit5_loaded(
+    host: Host, javac: str, classpath: list[str], compile: Callable[[Compile], Compiled]
+) -> Host:
+    """Put JUnit 5 on a reused JVM's own path: loading it is most of a small test's time."""
+    shared = [jar for jar in classpath if re.fullmatch(_JUNIT5_CORE, os.path.basename(jar))]
+    if not shared:
+        return host
+    shim = compile(Compile(javac, [], [f"{jdk.SHIMS}/LoggingVm.java"], [], [], True))
+    *start, path, _main = host.argv
+    path = os.pathsep.join([path, shim.classes, *shared])
+    return host._replace(argv=[*start, path, "tonga.LoggingVm"])
 
 
 def missing_jar(complaint: str) -> str:

@@ -40,6 +40,9 @@ class Framework(ReportingKind):
         classpath = [*compiled, *libraries, runner.classes]
         main = [runners.EXITING_MAIN, runner.main, test.subtests_path, *(named or own)]
         host = java_launch.host(test, tools, start, classpath, main, runners.HOSTED, _RETURNED)
+        if host:
+            javac = jdk.find_javac(test.variables)
+            host = runners.with_junit5_loaded(host, javac, libraries, tools.compile_once)
         argv = [*start, "-cp", os.pathsep.join(classpath), *main]
         return Program(argv, passes=java_endings.PASSING, host=host)
 

@@ -10,8 +10,11 @@ import java.util.Arrays;
  * <p>Arguments: the runner's class, then its arguments. Java 8 source.
  */
 public final class CaseMain {
-    public static void main(String[] args) throws ReflectiveOperationException {
+    public static void main(String[] args) throws Exception {
         Object rest = Arrays.copyOfRange(args, 1, args.length);
+        if (Boolean.getBoolean("tonga.resetsLogging")) {
+            java.util.logging.LogManager.getLogManager().readConfiguration();
+        }
         int status = 0;
         try {
             Class.forName(args[0]).getMethod("main", String[].class).invoke(null, rest);
