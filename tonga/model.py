@@ -108,6 +108,8 @@ class Output(NamedTuple):
     size: int
     log: str = ""
     """The file with more of it, below the results folder."""
+    earlier_lines: int = 0
+    """How many of the text's lines came before the test's last step."""
 
 
 NO_OUTPUT = Output("", 0)
@@ -136,6 +138,8 @@ class Result(NamedTuple):
     """Its folder, below the results folder, if that was kept."""
     flaky: bool = False
     host: str = ""
+    last_command: str = ""
+    """The part of `command` that is its last step, if it had several."""
     attachments: tuple[Attachment, ...] = ()
 
 

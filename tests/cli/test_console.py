@@ -6,6 +6,8 @@ from contextlib import suppress
 
 import pytest
 
+from tests.conftest import require
+
 
 def without_times(text):
     return re.sub(r"\d+\.\d+ s", "T", text)
@@ -101,3 +103,45 @@ def test_a_wrong_call_is_status_2(suite, arguments):
 def test_tonga_sh_is_the_shell(suite):
     run = suite.tonga("sh", "-c", 'echo "$0 $1"; exit 7', "zero", "--help")
     assert (run.status, run.out) == (7, "zero --help\n")
+
+
+def test_of_several_steps_only_the_last_is_shown_and_the_results_keep_all(suite):
+    require("javac")
+    source = """
+        /* @test
+         * @run main Steps 1
+         * @run main Steps 20000
+         * @run main Steps 0 */
+        public class Steps {
+            public static void main(String[] args) {
+                int count = Integer.parseInt(args[0]);
+                for (int i = 0; i < count; i++) System.out.println("noise");
+                System.out.println(count > 0 ? "fine" : "cause");
+                System.err.println(count > 0 ? "warning" : "trouble");
+                if (count == 0) throw new Error();
+            }
+        }
+    """
+    run = suite.write({"TEST.ROOT": "", "Steps.java": source}).run()
+    (command,) = re.findall("command: .*", run.out)
+    assert re.fullmatch(r"command: .*java \[\.\.\.\] .{1,100} Steps 0", command)
+    assert "lines of earlier steps ...]\n  | cause\n" in run.out
+    assert "[... 2 lines of earlier steps ...]\n  | trouble\n" in run.out
+    assert "noise" not in run.out and "warning" not in run.out
+    assert "Steps 20000" in run.text("Steps.java", "command")
+    assert run.text("Steps.java", "stderr").startswith("warning\nwarning\ntrouble\n")
+    verbose = suite.run("-v").out
+    assert all(text in verbose for text in ("| noise", "| warning", "| trouble"))
+
+
+def test_failed_cases_speak_for_themselves(suite):
+    run = suite.write({"a.sh": "echo 1..1\necho not ok 1 adds"}).run("a.sh")
+    assert "FAIL adds" in run.out and "command:" not in run.out
+
+
+def test_a_compilers_first_errors_are_shown_and_the_missing_symbol_is_named(suite):
+    require("javac")
+    fields = "".join(f"Absent{number} field{number};\n" for number in range(30))
+    run = suite.write({"A.java": f"class A {{ {fields} }}"}).run("A.java")
+    assert "  A.java:1: cannot find symbol: class Absent0\n" in run.out
+    assert "Absent7" in run.out and "Absent25" not in run.out

@@ -30,6 +30,8 @@ _OUTPUT_LINES = 50
 _DETAIL_LINES = 120
 _TRACE_LINES = 40
 _LONGEST_LINE = 1000
+_LONGEST_COMMAND = 200
+_HEAD_SHARE = 0.3
 _SUBTESTS_SHOWN = 30
 
 
@@ -76,13 +78,24 @@ class Display:
         lines = _indented(message) if says_more else []
         lines += _indented(result.diagnostics, "    ")
         lines += self._subtests(result)
-        if not result.diagnostics.startswith("source:"):
-            lines += [self._fact("command", line) for line in _lines(result.command, 10)]
+        lines += [self._fact("command", line) for line in self._command(result)]
         for line in _lines(result.diff, _DETAIL_LINES):
             lines.append("  " + self._paint(line, _DIFF_COLOURS.get(line[:1], "")))
         if not (result.diff and result.verdict.reason == "gold"):
             lines += self._stream("stdout", result.stdout)
-        return [*lines, *self._stream("stderr", result.stderr), *self._leaks(result)]
+        # A compiler's first errors cause the rest, whereas a program ends with its trouble.
+        head_share = 0.9 if result.verdict.reason == "compile" else _HEAD_SHARE
+        return [*lines, *self._stream("stderr", result.stderr, head_share), *self._leaks(result)]
+
+    def _command(self, result: Result) -> list[str]:
+        if result.diagnostics.startswith("source:"):
+            return []
+        if self._verbose:
+            return _lines(result.command, 10)
+        if result.verdict.reason == "subtest":
+            return []
+        commands = (result.last_command or result.command).split("\n")
+        return _lines("\n".join(map(_abridged, commands)), 10)
 
     def _subtests(self, result: Result) -> list[str]:
         shown, left_out = list(result.subtests), 0
@@ -100,12 +113,16 @@ class Display:
             lines.append(f"  [... {left_out:,} more failed subtests in the results ...]")
         return lines
 
-    def _stream(self, name: str, output: Output) -> list[str]:
-        if not output.size:
+    def _stream(self, name: str, output: Output, head_share: float = _HEAD_SHARE) -> list[str]:
+        earlier = 0 if self._verbose else output.earlier_lines
+        lines = _lines(output.text.split("\n", earlier)[-1], _OUTPUT_LINES, head_share)
+        if not lines:
             return []
         log = f"{output.size:,} bytes; more is in {self._folder}/{output.log}" if output.log else ""
+        if earlier:
+            lines.insert(0, f"[... {earlier:,} line{'s' * (earlier > 1)} of earlier steps ...]")
         bar = self._paint("  | ", _DIM)
-        return [self._fact(name, log), *(bar + line for line in _lines(output.text, _OUTPUT_LINES))]
+        return [self._fact(name, log), *(bar + line for line in lines)]
 
     def _leaks(self, result: Result) -> list[str]:
         return [self._fact("leaked", f"{command} (pid {pid})") for pid, command in result.leaks]
@@ -134,11 +151,20 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
 
 
+def _abridged(command: str) -> str:
+    """A long command's program and its last words, which are the ones that name the test."""
+    if len(command) <= _LONGEST_COMMAND:
+        return command
+    program = next((word for word in command.split(" ") if "=" not in word), "")
+    end = command[-_LONGEST_COMMAND // 2 :]
+    return f"{program} [...] {end.partition(' ')[2] or end}"
+
+
 def _indented(text: str, indent: str = "  ", most: int = _DETAIL_LINES) -> list[str]:
     return [(indent + line).rstrip() for line in _lines(text, most, head_share=0.8)]
 
 
-def _lines(text: str, most: int, head_share: float = 0.3) -> list[str]:
+def _lines(text: str, most: int, head_share: float = _HEAD_SHARE) -> list[str]:
     lines = visible(text).rstrip("\n").split("\n") if text else []
     if len(lines) > most:
         head = int(most * head_share)

@@ -15,6 +15,8 @@ _DIAGNOSTIC = re.compile(
         (?P<text>.*)""",
     re.VERBOSE | re.MULTILINE,
 )
+_SYMBOL = re.compile(r"\n.*\n\s*\^\n +symbol: +(.*)")
+"""What "cannot find symbol" is about comes after the source line and its caret."""
 _WARNINGS = ("warning: ", "compiler.warn.")
 _WERROR = ("warnings found and -Werror", "warnings.and.werror")
 _BROKEN_LIBRARY = ("cannot access ", "cant.access")
@@ -71,6 +73,8 @@ def _first_problem(messages: str) -> _Problem:
             warnings.append(problem._replace(text=f"{problem.text} (a warning, under -Werror)"))
         elif problem.text.startswith(_WERROR) and warnings:
             return next((each for each in warnings if each.path), warnings[0])
+        elif symbol := _SYMBOL.match(messages, match.end()):
+            return problem._replace(text=f"{problem.text}: {symbol[1]}")
         else:
             return problem
     return _Problem("", "", _first_line(messages))

@@ -234,6 +234,7 @@ class Attempt:
             self._leaks,
             self._settle_folder(verdict.status),
             host=self._workshop.plan.machine.name,
+            last_command=mask.text(self._notes.steps[-1][1]) if self._notes.steps[1:] else "",
             attachments=attachments,
         )
 

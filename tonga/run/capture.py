@@ -20,6 +20,8 @@ class Capture:
         self._make_overflow = make_overflow
         self.overflow: Overflow | None = None
         self.size = 0
+        self.step_start = 0
+        """Its size when the latest step began."""
 
     def add(self, chunk: bytes) -> None:
         fitted = self.size <= self._limit
@@ -51,7 +53,13 @@ class Capture:
         if not self.size:
             return NO_OUTPUT
         log = self.overflow.close() if self.overflow else ""
-        return Output(os.fsdecode(mask.data(self.kept())), self.size, log)
+        earlier_lines = mask.data(self._before_step()).count(b"\n") if self.step_start else 0
+        return Output(os.fsdecode(mask.data(self.kept())), self.size, log, earlier_lines)
+
+    def _before_step(self) -> bytes:
+        if self.step_start <= self._limit // 2:
+            return self.kept()[: self.step_start]
+        return self.kept().removesuffix(self.since(self.step_start))
 
 
 class Overflow:

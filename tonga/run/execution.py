@@ -50,11 +50,14 @@ class Execution:
             # Its options may name files.
             self.case.enter_start_folder()
         step = self.case.last_step(self.workshop.tools)
-        self.announce(step)
+        self.announce(command_text(step))
         return step
 
-    def announce(self, step: Step) -> None:
-        self.notes.steps.append((time.time(), command_text(step)))
+    def announce(self, command: str) -> None:
+        if self.notes.steps:
+            for stream in (self.process.stdout, self.process.stderr):
+                stream.step_start = stream.size
+        self.notes.steps.append((time.time(), command))
 
     def _run_last(self, step: Step) -> None:
         if isinstance(step, Program):

@@ -2,13 +2,13 @@
 
 import os
 import shlex
-import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from tonga.kinds.base import Exit
 from tonga.model import CACHE_FOLDER, Compile, Compiled, Decided, Program, Script
 from tonga.run.capture import Capture
+from tonga.run.steps import command_text
 from tonga.run.supervisor import Process
 from tonga.suite.plan import Plan
 
@@ -45,7 +45,7 @@ class StepTools:
     def compile(self, step: Compile) -> Compiled:
         from tonga.jvm import compiler, javac
 
-        self.execution.notes.steps.append((time.time(), shlex.join(javac.equivalent(step))))
+        self.execution.announce(shlex.join(javac.equivalent(step)))
         return compiler.compile_java(step, self)
 
     def compile_once(self, step: Compile) -> Compiled:
@@ -61,7 +61,7 @@ class StepTools:
         execution, process = self.execution, self.execution.process
         before = process.stdout.size, process.stderr.size
         execution.notes.failure = None
-        execution.announce(step)
+        execution.announce(command_text(step))
         execution.run_step(step)
         execution.workshop.supervisor.drain()
         execution.listen()
