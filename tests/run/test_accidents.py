@@ -33,7 +33,7 @@ def test_a_python_file_that_only_defines_tests(suite):
         "called.py": "def test_a():\n    pass\ntest_a()\n",
         "listed.py": "def test_a():\n    pass\nfor test in [test_a]:\n    test()\n",
     }
-    run = suite.write(files).run(*files)
+    run = suite.write(files | {"all.testlist": "".join(f"{name} python\n" for name in files)}).run()
     assert list(run.statuses.values()) == ["error"] * 3 + ["passed"] * 3
 
 
