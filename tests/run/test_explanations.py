@@ -63,6 +63,17 @@ def test_a_file_among_the_sources_brings_a_hint(suite):
     assert (hinted, run.statuses["a#source"]) == (["a", "b", "p"], "passed")
 
 
+def test_a_test_can_start_in_any_folder_and_a_case_that_needs_the_root_brings_a_hint(suite):
+    starts = {"work": "work", "root": ".", "sub": "./sub", "gone": "./gone"}
+    lines = "".join(f"t/test_a#{name} pytest CWD={path}\n" for name, path in starts.items())
+    suite.write({"all.testlist": lines, "t/test_a.py": "def test_it(): open('data/x').close()"})
+    run = suite.write({"data/x": "", "sub/data/x": ""}).run()
+    assert list(run.statuses.values()) == ["failed", "passed", "passed", "error"]
+    assert '"$TESTBASE/data/x", or set CWD=. ' in run.text("t/test_a#work", "diagnostics")
+    assert f"can't start in {suite.root}/gone" in run.out
+    assert "a path, such as ./sub" in suite.run("-D", "CWD=sub").err
+
+
 def test_a_hang_is_described_before_it_is_killed(suite):
     suite.write(
         {

@@ -167,21 +167,21 @@ class Attempt:
             remarks = "\n".join(filter(None, [*notes.remarks, judged.verdict.message]))
             judged.verdict = judged.verdict._replace(message=remarks)
         if judged.verdict.status in BAD:
-            judged.details += self._advice(judged.verdict.reason)
+            judged.details += self._advice(judged.verdict.reason, subtests)
         if case.settings.expect_failure:
             judged.verdict = judgement.as_expected_failure(judged.verdict)
         return subtests
 
-    def _advice(self, reason: str) -> list[str]:
+    def _advice(self, reason: str, subtests: tuple[Subtest, ...]) -> list[str]:
         case, process = self.case, self._process
         output = process.stdout.kept() + process.stderr.kept()
         advice = explain.keep_crash_reports(output, case.workdir, case.entry.root)
-        if not case.settings.in_source and reason == "exit":
+        if not case.settings.start_folder and reason in ("exit", "subtest"):
             words = self._notes.failure[2][1:20] if self._notes.failure else []
             said = os.fsdecode(process.stderr.kept())
-            advice.append(
-                explain.source_folder_hint(words, said, case.workdir, case.location.directory)
-            )
+            messages = [subtest.message for subtest in subtests if subtest.status in BAD]
+            complaints = [*said.splitlines()[-20:], *messages[:20]]
+            advice.append(explain.start_folder_hint(words, complaints, case.folders()))
         return advice
 
     def _attachments(self, judged: Judgement) -> tuple[Attachment, ...]:

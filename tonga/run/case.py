@@ -11,7 +11,7 @@ from tonga.masking import Mask, secrets_among, split_secrets
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.suite.configuration import Configuration
 from tonga.suite.layout import locate
-from tonga.suite.settings import DEFAULT_SETTINGS, literal_values, settings_from
+from tonga.suite.settings import DEFAULT_SETTINGS, SOURCE, literal_values, settings_from
 from tonga.suite.words import LineError, literal_assignments
 
 _LEAST_FOR_CFG = 2.0
@@ -132,7 +132,10 @@ class Case:
 
     @property
     def start_folder(self) -> str:
-        return self.location.directory if self.settings.in_source else self.workdir
+        folder = self.settings.start_folder
+        if folder == SOURCE:
+            return self.location.directory
+        return os.path.normpath(os.path.join(self.entry.root, folder)) if folder else self.workdir
 
     def enter_start_folder(self) -> str:
         folder = self.start_folder

@@ -63,15 +63,22 @@ def ending(returncode: int) -> str:
     return f"ended with status {returncode}"
 
 
-def source_folder_hint(words: Iterable[str], stderr: str, workdir: str, directory: str) -> str:
+def start_folder_hint(words: Iterable[str], said: list[str], folders: dict[str, str]) -> str:
     """Advice for a test that looked in its own folder for a file that lies among its sources."""
-    complaints = [line for line in stderr.splitlines()[-20:] if _COMPLAINT.search(line)]
-    for word in [*_RELATIVE_PATH.findall(" ".join(complaints))[:200], *words]:
-        if os.path.exists(f"{directory}/{word}") and not os.path.exists(f"{workdir}/{word}"):
-            return (
-                f"hint: {word} is not in the test's own folder, but it is in $TESTDIR:"
-                f' use "$TESTDIR/{word}", or set CWD=source to start there'
-            )
+    complaints = " ".join(filter(_COMPLAINT.search, said))
+    for word in [*_RELATIVE_PATH.findall(complaints)[:200], *words]:
+        if os.path.exists(f"{folders['WORKDIR']}/{word}"):
+            continue
+        # A project's root has folders with everyday names, such as "test".
+        for name, setting, exists in (
+            ("TESTDIR", "source", os.path.exists),
+            ("TESTBASE", ".", os.path.exists if "/" in word else os.path.isfile),
+        ):
+            if exists(f"{folders[name]}/{word}"):
+                return (
+                    f"hint: {word} is not in the test's own folder, but it is in ${name}:"
+                    f' use "${name}/{word.removeprefix("./")}", or set CWD={setting} to start there'
+                )
     return ""
 
 

@@ -10,6 +10,7 @@ from tonga.durations import parse_duration
 from tonga.suite.words import LineError, literal_assignments, split_words
 
 NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
+SOURCE = "source"
 _LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
 _CHECKED = NAMES + _LINE_ONLY
 _OF_TYPES = (
@@ -25,12 +26,13 @@ class Settings(NamedTuple):
     timeout: float
     retries: int
     expect_failure: bool
-    in_source: bool
+    start_folder: str
+    """Empty for $WORKDIR, SOURCE for $TESTDIR, or else a path from the suite root."""
     gold_required: bool
     gold_filter: str
 
 
-DEFAULT_SETTINGS = Settings(120.0, 0, False, False, False, "")
+DEFAULT_SETTINGS = Settings(120.0, 0, False, "", False, "")
 
 
 def settings_from(variables: Mapping[str, str]) -> Settings:
@@ -47,7 +49,7 @@ def _parse(*values: str | None) -> Settings:
         DEFAULT_SETTINGS.timeout if timeout is None else _duration(timeout),
         int(retries or 0),
         _is("EXPECT", expect, "fail", "pass"),
-        _is("CWD", cwd, "source", "work"),
+        _start_folder(cwd or "work"),
         _is("GOLD", gold, "required", "optional"),
         gold_filter or "",
     )
@@ -58,6 +60,14 @@ def _duration(text: str) -> float:
         return parse_duration("TIMEOUT", text)
     except ValueError as problem:
         raise LineError(str(problem)) from None
+
+
+def _start_folder(text: str) -> str:
+    if "/" in text or text in (".", ".."):
+        return text
+    if text.lower() not in (SOURCE, "work"):
+        raise LineError(f"CWD={text}: the choices are source, work and a path, such as ./{text}")
+    return SOURCE if text.lower() == SOURCE else ""
 
 
 def _is(name: str, value: str | None, chosen: str, default: str) -> bool:
