@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _CALLS_SHOWN = 20
 _COMPLAINT = re.compile(r"No such file|not found|can(?:not|'t| not) (?:open|find|read)", re.I)
-_RELATIVE_PATH = re.compile(r"(?<![\w/.+-])[\w.][\w./+-]*")
+_RELATIVE_PATH = re.compile(r"(?<![\w/.+-])[\w.][\w./+-]*+(?!:\d)")
 _CRASH_REPORT = re.compile(rb"is saved as:\s+# (\S.*?hs_err_pid\d+\.log|/\S.*)")
 
 
