@@ -15,6 +15,8 @@ FILES = {
     "t/perl.t": ("use Test::More;", "tap"),
     "t/t.t": ("#!/bin/sh\n. ./library.sh", "tap"),
     "t/library.sh": ("", None),
+    "t/plain.sh": ('. "$(dirname "$0")/test-lib.sh"\n. ../pipes.sh', "shell"),
+    "t/test-lib.sh": ("", None),
     "t/cram.t": ("  $ echo a\n  a", None),
     "cli.bats": ("", "tap"),
     "prints.sh": ("echo 1..1\necho not ok", "tap"),
@@ -48,3 +50,17 @@ def test_a_folder_a_file_and_init_agree(suite):
 
 def test_a_script_that_prints_a_failure_does_not_pass(suite):
     assert suite.write({"a.sh": FILES["prints.sh"][0]}).run("a.sh").statuses == {"a": "failed"}
+
+
+def test_a_file_or_folder_gets_the_lines_that_its_suite_has(suite):
+    lines = "t/a shell N=1\nt/a#two shell N=2\nt/d/*.sh shell N=3\n!t/d/lib\nt/f shell N=4\n"
+    scripts = ("t/a", "t/d/b", "t/d/lib", "t/f/f", "tt/unlisted")
+    suite.write({"all.testlist": lines} | {f"{name}.sh": 'test "$N"' for name in scripts})
+    assert suite.run("t/a.sh").statuses == {"t/a": "passed", "t/a#two": "passed"}
+    assert suite.names("t/") == suite.names("t", "t/a.sh") == ["t/a", "t/a#two", "t/d/b", "t/f"]
+    assert suite.run("t/f/f.sh").statuses == {"t/f": "passed"}
+    suite.write({"tonga.sh": ""})
+    assert suite.names("t/d", "tt") == ["t/d/b", "tt/unlisted"]
+    assert suite.tonga("list", "a.sh", cwd=suite.root / "t").out == "t/a\nt/a#two\n"
+    broken = suite.write({"all.testlist": "t/a shell 'N=1"}).run("t/a.sh")
+    assert broken.status == 2 and "all.testlist:1: " in broken.err

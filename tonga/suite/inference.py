@@ -23,6 +23,8 @@ _PYTEST_NAME = r"test_.*\.py|.*_test\.py"
 _PYTEST_CASE = r"(?m)^((async )?def test|class Test|class \w+\(.*Test)"
 _PYTEST_IMPORT = r"(?m)^(import|from) (pytest|unittest)\b"
 _PYTHON_IMPORT = r"(?m)^[ \t]*+(?:import|from) .*"
+_SHELL_SOURCING = r"(?m)^[ \t]*+(?:\.|source)[ \t]+([^#;&|\n]*)"
+_LIBRARY_NAME = r"(?i)lib|common|helper|util|func|setup|init|env|sharness|shunit|assert"
 _JAVA_REMARK = r'"(?:\\.|[^"\\\n])*+"|//.*|/\*(?s:.*?)(?:\*/|\Z)'
 _JAVA_CASE = (
     r"@([\w.]+\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|RunWith|Suite)\b"
@@ -112,19 +114,25 @@ def _imported_framework(text: str) -> str | None:
 
 
 def _helpers(folder: str, types: dict[str, str]) -> set[str]:
-    """The scripts that only serve a framework's tests, and alone would pass or do harm."""
-    imported, mentioned = set[str](), set[str]()
+    """The scripts that only serve tests, and alone would pass or do harm."""
+    imported, mentioned, sourced = set[str](), set[str](), set[str]()
     for file, kind in types.items():
         if kind == "pytest":
             lines = re.findall(_PYTHON_IMPORT, _text(f"{folder}/{file}"))
             imported.update(re.findall(r"\w+", " ".join(lines)))
         elif kind == "tap":
             mentioned.update(re.findall(r"[\w.-]+", _text(f"{folder}/{file}")))
+        elif kind == "shell":
+            lines = re.findall(_SHELL_SOURCING, _text(f"{folder}/{file}"))
+            sourced.update(re.findall(r"[\w.-]+", " ".join(lines)))
     has_pytest = "pytest" in types.values()
 
     def serves(file: str) -> bool:
         name = os.path.basename(file)
         if name in mentioned or (name.endswith(".py") and name[:-3] in imported):
+            return True
+        # One test may source another, so only a library's name settles it.
+        if name in sourced and re.search(_LIBRARY_NAME, file):
             return True
         return has_pytest and name.endswith(".py") and _is_in_pytest_tree(folder, file)
 

@@ -28,13 +28,17 @@ class Catalogue(NamedTuple):
 
 
 def default_lists() -> list[str]:
-    lists = _lists_in(".") or _lists_in("testlists") or ["."] * os.path.isfile("TEST.ROOT")
+    lists = _lists_of(".") or ["."] * os.path.isfile("TEST.ROOT")
     if not lists:
         raise UserError(
             f"no *{LIST_SUFFIX} here or in testlists/: name a list, a test file or a folder,"
             " or start a suite with `tonga init`"
         )
     return lists
+
+
+def _lists_of(folder: str) -> list[str]:
+    return _lists_in(folder) or _lists_in(os.path.join(folder, "testlists"))
 
 
 def _lists_in(folder: str) -> list[str]:
@@ -70,8 +74,27 @@ def read_tests(arguments: list[str], extensions: Mapping[str, str]) -> Listing:
     lists, tests = _sort_arguments(arguments)
     listing = _read_lists(lists, extensions)
     if tests:
-        _add_discovered(listing, tests)
+        _add_discovered(listing, _add_listed(listing, tests, extensions))
     return listing
+
+
+def _add_listed(listing: Listing, paths: list[str], extensions: Mapping[str, str]) -> list[str]:
+    """Without its line's settings a test could get another verdict. Returns the unlisted paths."""
+    from tonga.suite.listed import home_of, lines_for
+
+    by_home: dict[str, list[str]] = {}
+    for path in paths:
+        if not _is_jtreg(path) and (home := home_of(path)):
+            by_home.setdefault(home, []).append(path)
+    listed = set()
+    for home, own in by_home.items():
+        whole = _read_lists(_lists_of(home), extensions)
+        listing.errors += whole.errors
+        listing.keywords |= whole.keywords
+        for path, entry in lines_for(own, whole.entries.values(), extensions):
+            listing.add(entry, entry.name in whole.from_globs)
+            listed.add(path)
+    return [path for path in paths if path not in listed]
 
 
 def _add_discovered(listing: Listing, paths: list[str]) -> None:
@@ -94,7 +117,7 @@ def _sort_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
             hint = suggestion(argument, _lists_in(os.path.dirname(argument) or "."))
             raise UserError(f"{argument}: no such list, test file or folder{hint}")
         if os.path.isdir(argument):
-            found = _lists_in(argument) or _lists_in(os.path.join(argument, "testlists"))
+            found = _lists_of(argument)
         else:
             found = [shown_path(argument)] if _is_list(argument) else []
         lists += found
