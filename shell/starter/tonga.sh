@@ -3,8 +3,6 @@
 
 TIMEOUT=60
 
-export GREETING=hello
-
 # To test your own programs, put them first on PATH:
 # export PATH="$TESTBASE/build:$PATH"
 

@@ -19,7 +19,7 @@ def test_init_lists_the_tests_that_are_there_and_overwrites_nothing(suite):
     suite.write({"tonga.sh": "MINE=1", "build.sh": "touch built", "setup.py": "exit(1)"})
     assert suite.tonga("init").status == 0
     run = suite.run()
-    assert run.status == 0 and {"t/my test", "t/x", "t/x#shell"} < set(run.statuses)
+    assert run.status == 0 and {"t/my test", "t/x", "t/x#shell"} == set(run.statuses)
     assert (suite.root / "tonga.sh").read_text() == "MINE=1"
     assert not (suite.root / "built").exists()
 
@@ -59,3 +59,46 @@ def test_the_demo_passes_and_shows_each_type(suite):
 def test_the_demos_java_tests_skip_without_a_jdk(suite):
     run = suite.run(PROJECT / "testlists", "-t", "java", env={"JAVA_HOME": "/no/jdk"})
     assert (run.status, list(run.statuses.values())) == (0, ["skipped"] * 4)
+
+
+def test_init_sets_a_maven_module_up(suite):
+    require("javac")
+    test = """
+        package app;
+        public class %s {
+            @org.junit.Test public void it() {
+                assert Sum.ONE == 1 && getClass().getResource("/data") != null;
+                assert new java.io.File("pom.xml").exists();
+            }
+        }
+    """
+    files = {
+        "pom.xml": "",
+        "src/main/java/app/Sum.java": "package app; class Sum { static int ONE = 1; }",
+        "src/main/java/app/Checker.java": "package app; class Checker { void main() {} }",
+        "src/test/resources/data": "",
+        "src/test/java/app/SumTest.java": test % "SumTest",
+    }
+    started = suite.write({f"core/{name}": text for name, text in files.items()}).tonga("init")
+    assert "CLASSPATH" in started.out and not (suite.root / "starter").exists()
+    run = suite.write({"core/src/test/java/app/NewTest.java": test % "NewTest"}).run()
+    names = [f"core/src/test/java/app/{name}Test" for name in ("New", "Sum")]
+    assert run.statuses == dict.fromkeys(names, "passed"), run
+
+
+def test_init_prefers_a_projects_own_jars(suite):
+    suite.write(
+        {"lib/junit-4.jar": "", "ATest.java": "class ATest { @org.junit.Test void a() {} }"}
+    )
+    suite.tonga("init")
+    assert (suite.root / "tonga.sh").read_text().endswith("\nCLASSPATH='lib/*'\n")
+
+
+def test_init_starts_pytest_in_its_project_and_lists_no_tools(suite):
+    suite.write({"py/pyproject.toml": "", "py/tests/test_a.py": "def test_it(): open('tests/x')"})
+    suite.write({"py/tests/x": "", "tests/images/build.sh": "exit 1"})
+    suite.write({"t/t01-a.sh": "", "t/t02-b.sh": "", "t/aggregate-results.sh": "exit 1"})
+    suite.tonga("init")
+    run = suite.write({"t/t03-new.sh": ""}).run()
+    names = ("py/tests/test_a", "t/t01-a", "t/t02-b", "t/t03-new")
+    assert run.statuses == dict.fromkeys(names, "passed")

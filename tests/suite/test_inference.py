@@ -45,7 +45,7 @@ def test_a_folder_a_file_and_init_agree(suite):
     beside = [name for name in TESTS if name != "k/Heir.java"]
     assert types(suite, *beside) == [test for test in in_folder if test[0] != "k/Heir"]
     suite.tonga("init")
-    assert [test for test in types(suite) if not test[0].startswith("starter/")] == in_folder
+    assert types(suite) == in_folder
 
 
 def test_a_script_that_prints_a_failure_does_not_pass(suite):

@@ -1,22 +1,27 @@
 """`tonga init`: a starter suite, and a list of the tests that a folder already has."""
 
 import os
-import re
 import shlex
 
 from tonga.data import data_path
 from tonga.model import Entry, UserError
 from tonga.suite import jtreg
 from tonga.suite.discovery import discover
+from tonga.suite.drafting import draft
 from tonga.suite.layout import CONFIGURATION, LIST_SUFFIX
 from tonga.suite.lines import JTREG
+from tonga.suite.projects import class_path
 from tonga.suite.saved_answers import SAVED_ANSWERS
 
 _LIST = "all" + LIST_SUFFIX
-_NAMED_AS_TEST = re.compile(r"(?i:test|spec\b|check)|(^|/)t/")
-_NAMED_AS_TOOL = re.compile(r"(?i)build|clean|config|deploy|install|publish|release|setup|scripts/")
-_FRAMEWORKS = (JTREG, "junit", "testng", "pytest", "tap")
-_PROJECT_FILES = {"src", "Makefile", "CMakeLists.txt", "pyproject.toml", "setup.py", "pom.xml"}
+_HEADING = """\
+# Each line has a test's name or a glob, its type, and any keywords and variables.
+# Run them all with `tonga run`, or a part with `tonga run FOLDER`.
+"""
+_ABOUT_JARS = """
+# The jars that the Java tests need, with colons between them. For a Maven project, run
+# `mvn dependency:copy-dependencies` and name 'target/dependency/*'.
+"""
 
 
 def start_suite(folder: str, results_folder: str) -> str:
@@ -26,9 +31,7 @@ def start_suite(folder: str, results_folder: str) -> str:
         lists = sorted(name for name in os.listdir(folder) if name.endswith(LIST_SUFFIX))
         if lists:
             raise UserError(f"{os.path.join(folder, lists[0])} exists, so this is a suite already")
-        found = _existing_tests(folder)
-        files = _starter_files()
-        files[_LIST] += _lines_for(found, not _PROJECT_FILES.isdisjoint(os.listdir(folder)))
+        files, advice = _plan(folder)
         taken = [name for name in files if os.path.lexists(os.path.join(folder, name))]
         if set(taken) - {CONFIGURATION}:
             raise UserError(f"{os.path.join(folder, taken[0])} exists, and would be overwritten")
@@ -36,15 +39,26 @@ def start_suite(folder: str, results_folder: str) -> str:
         made += _keep_out_of_git(folder, [SAVED_ANSWERS, f"{results_folder}/"])
     except OSError as problem:
         raise UserError(f"{problem.filename}: {problem.strerror}") from None
-    listed = [f"{_LIST} lists what looks like a test here: check it"] if found else []
     place = "" if folder == "." else f"cd {shlex.quote(folder)} && "
-    return "\n".join(
-        [*(f"wrote {path}" for path in made), *listed, f"next: {place}tonga run --html\n"]
-    )
+    return "\n".join([*made, *advice, f"next: {place}tonga run --html\n"])
+
+
+def _plan(folder: str) -> tuple[dict[str, str], list[str]]:
+    """The files' texts, and what the user should look at. Examples are for a folder of no tests."""
+    root, files = os.path.realpath(folder), _starter_files()
+    tests, lines = draft(_existing_tests(folder), root)
+    if not tests:
+        return files | {_LIST: files[_LIST] + lines}, []
+    files = {_LIST: _HEADING + lines, CONFIGURATION: files[CONFIGURATION]}
+    advice = [f"{_LIST} lists what looks like a test here: check it"]
+    if java := [test for test in tests if test.kind in ("junit", "testng")]:
+        files[CONFIGURATION] += f"{_ABOUT_JARS}CLASSPATH={shlex.quote(class_path(java, root))}\n"
+        advice.append(f"check that CLASSPATH, in {CONFIGURATION}, has the jars that the tests need")
+    return files, advice
 
 
 def _keep_out_of_git(folder: str, patterns: list[str]) -> list[str]:
-    """Add those that .gitignore lacks. Returns its path if that changed it."""
+    """Add those that .gitignore lacks. Says so if that changed it."""
     path = os.path.normpath(os.path.join(folder, ".gitignore"))
     with open(path, "a+", encoding="utf-8", errors="surrogateescape", newline="") as file:
         file.seek(0)
@@ -54,7 +68,7 @@ def _keep_out_of_git(folder: str, patterns: list[str]) -> list[str]:
         if missing:
             end = "\r\n" if "\r\n" in text else "\n"
             file.write(end * (text[-1:] not in ("", "\n")) + end.join(missing) + end)
-    return [path] if missing else []
+    return [f"added {' and '.join(missing)} to {path}"] if missing else []
 
 
 def _existing_tests(folder: str) -> list[Entry]:
@@ -74,35 +88,9 @@ def _starter_files() -> dict[str, str]:
     return files
 
 
-def _lines_for(entries: list[Entry], is_project: bool) -> str:
-    """A project's other scripts could do harm if run as tests, so their lines are comments."""
-    tests, others = [], []
-    for entry in entries:
-        if entry.kind in _FRAMEWORKS or _NAMED_AS_TEST.search(entry.source):
-            tests.append(_line(entry))
-        elif is_project or _NAMED_AS_TOOL.search(entry.source):
-            others.append("# " + _line(entry))
-        else:
-            tests.append(_line(entry))
-    sections = {
-        "Tests found in this folder": tests,
-        "Uncomment any of these that is a test": others,
-    }
-    return "".join(f"\n# {title}.\n{''.join(lines)}" for title, lines in sections.items() if lines)
-
-
-def _line(entry: Entry) -> str:
-    variant = "".join(entry.name.partition("#")[1:])
-    name = entry.source + variant if variant else entry.name
-    quoted = "'include'" if name.lower() == "include" else shlex.quote(name)
-    # Existing scripts mostly expect to start beside their files.
-    variables = "CWD=source" if entry.kind in ("shell", "python", "tap") else ""
-    return f"{quoted:<23} {entry.kind:<17} {'found':<10} {variables}".rstrip() + "\n"
-
-
 def _write(folder: str, name: str, text: str) -> str:
     path = os.path.normpath(os.path.join(folder, name))
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with open(path, "x", encoding="utf-8", errors="surrogateescape") as file:
         file.write(text)
-    return path
+    return f"wrote {path}"
