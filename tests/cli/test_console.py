@@ -135,7 +135,10 @@ def test_of_several_steps_only_the_last_is_shown_and_the_results_keep_all(suite)
 
 
 def test_failed_cases_speak_for_themselves(suite):
-    run = suite.write({"a.sh": "echo 1..1\necho not ok 1 adds"}).run("a.sh")
+    run = suite.write({"a.sh": "echo 1..2\necho not ok 1 adds; echo clue; echo ok 2 fine"}).run(
+        "a.sh"
+    )
+    assert "| clue" in run.out and "fine" not in run.out and "fine" in run.text("a", "stdout")
     assert "FAIL adds" in run.out and "command:" not in run.out
 
 

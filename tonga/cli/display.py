@@ -1,5 +1,7 @@
 """The console's text for one result, and for the run's counts."""
 
+import re
+
 from tonga.model import (
     BAD,
     ERROR,
@@ -26,6 +28,7 @@ _STATUSES = {
     NOT_RUN: ("NOT RUN", "not run", _YELLOW),
 }
 _DIFF_COLOURS = {"-": _RED, "+": _GREEN, "@": _CYAN}
+_PASSED_TAP = r"(?m)^(ok \d+\b.*|1\.\.\d+|TAP version \d+)\n"
 _OUTPUT_LINES = 50
 _DETAIL_LINES = 120
 _TRACE_LINES = 40
@@ -82,10 +85,16 @@ class Display:
         for line in _lines(result.diff, _DETAIL_LINES):
             lines.append("  " + self._paint(line, _DIFF_COLOURS.get(line[:1], "")))
         if not (result.diff and result.verdict.reason == "gold"):
-            lines += self._stream("stdout", result.stdout)
+            lines += self._stream("stdout", self._stdout(result))
         # A compiler's first errors cause the rest, whereas a program ends with its trouble.
         head_share = 0.9 if result.verdict.reason == "compile" else _HEAD_SHARE
         return [*lines, *self._stream("stderr", result.stderr, head_share), *self._leaks(result)]
+
+    def _stdout(self, result: Result) -> Output:
+        output = result.stdout
+        if self._verbose or result.verdict.reason != "subtest" or output.earlier_lines:
+            return output
+        return output._replace(text=re.sub(_PASSED_TAP, "", output.text))
 
     def _command(self, result: Result) -> list[str]:
         if result.diagnostics.startswith("source:"):
