@@ -134,3 +134,30 @@ def test_one_jvm_serves_until_a_case_spoils_it(java):
     assert run.text("five/a/Twin", "stdout") == run.text("five/b/Twin", "stdout")
     a, b, c, d = (run.text(name, "stdout") for name in bodies)
     assert a == b == c != d
+
+
+def test_classes_named_in_strings_and_services_are_compiled_but_not_run(java):
+    files = {
+        "all.testlist": f"p/ATest junit CLASSPATH=resources:{JUNIT5}\nLost junit",
+        "Lost.java": "import org.absent.Thing; class Lost {}",
+        "resources/META-INF/services/java.lang.Runnable": "# ours\np.Job\n",
+        "p/Job.java": "package p; public class Job implements Runnable { public void run() {} }",
+        "p/Data.java": """
+            package p;
+            class Data {
+                static int[] rows() { return new int[] {1}; }
+                @org.junit.jupiter.api.Test void other() { assert false; }
+            }
+        """,
+        "p/ATest.java": """
+            package p;
+            import org.junit.jupiter.params.*;
+            class ATest {
+                @ParameterizedTest @org.junit.jupiter.params.provider.MethodSource("p.Data#rows")
+                void it(int row) { java.util.ServiceLoader.load(Runnable.class).iterator().next(); }
+            }
+        """,
+    }
+    run = java.write(files).run()
+    assert list(run.cases("p/ATest").values()) == ["passed"], run
+    assert "org.absent does not exist (is its jar on CLASSPATH" in run.text("Lost", "message")

@@ -60,7 +60,8 @@ class Framework(ReportingKind):
     def _compile(self, test: Test, tools: Tools, sources: list[str]) -> tuple[list[str], list[str]]:
         """The class path's first entries, and the classes that may hold cases."""
         step = java_build.step_for_running(test, sources)
-        compiled = tools.compile(step)
+        reflected = java_sources.reached_by_name(step)
+        compiled = tools.compile(step._replace(sources=[*sources, *reflected]))
         if compiled.status != 0 and (advice := runners.missing_jar(compiled.messages)):
             raise Decided(ERROR, "missing", advice)
         java_build.require_accepted(test, compiled)

@@ -17,6 +17,7 @@ _DIAGNOSTIC = re.compile(
 )
 _SYMBOL = re.compile(r"\n.*\n\s*\^\n +symbol: +(.*)")
 """What "cannot find symbol" is about comes after the source line and its caret."""
+_PATH_ADVICE = " (is its jar on CLASSPATH, or its source on SOURCEPATH?)"
 _WARNINGS = ("warning: ", "compiler.warn.")
 _WERROR = ("warnings found and -Werror", "warnings.and.werror")
 _BROKEN_LIBRARY = ("cannot access ", "cant.access")
@@ -36,7 +37,8 @@ def judge_unwanted_rejection(test: Test, compiled: Compiled) -> Verdict:
     problem = _first_problem(compiled.messages)
     if compiled.status != _REJECTED_SOURCE or not problem.path:
         return _no_verdict(compiled, problem)
-    return Verdict(FAILED, "compile", _explain(test, problem))
+    advice = _PATH_ADVICE if re.fullmatch(r"package \S+\.\S+ does not exist", problem.text) else ""
+    return Verdict(FAILED, "compile", _explain(test, problem) + advice)
 
 
 def judge_wanted_rejection(test: Test, step: Compile, compiled: Compiled) -> Verdict:

@@ -1,13 +1,17 @@
 """Which sources are a Java test's own, and where the compiler may look for others."""
 
+import glob
 import os
 import re
 
 from tonga.jvm import files
 from tonga.kinds import java_settings
 from tonga.kinds.base import Test
+from tonga.model import Compile
 
 _PACKAGE = re.compile(rb"(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([^\s;]+)\s*;", re.DOTALL)
+_CLASS_IN_STRING = re.compile(rb'"((?:\w++\.)++[\w$]++)["#]')
+_PROVIDER = re.compile(rb"(?m)^[ \t]*+(\w[\w.$]*)")
 
 
 def own_sources(test: Test) -> list[str]:
@@ -18,9 +22,31 @@ def own_sources(test: Test) -> list[str]:
 
 def source_of_class(test: Test, name: str) -> list[str]:
     """For a test that only names a class: its source, if the source path has it."""
+    return _source_among(source_path(test, []), name)
+
+
+def _source_among(roots: list[str], name: str) -> list[str]:
     relative = name.partition("$")[0].replace(".", "/") + ".java"
-    places = (f"{root}/{relative}" for root in source_path(test, []))
-    return [place for place in places if os.path.isfile(place)][:1]
+    return [place for root in roots if os.path.isfile(place := f"{root}/{relative}")][:1]
+
+
+def reached_by_name(step: Compile) -> list[str]:
+    """Sources that the compiler wouldn't look for: those named in strings, or as services."""
+    names = []
+    for source in step.sources:
+        names += _CLASS_IN_STRING.findall(_contents(source))
+    for entry in filter(os.path.isdir, step.classpath):
+        for service in glob.glob("META-INF/services/*", root_dir=entry):
+            names += _PROVIDER.findall(_contents(f"{entry}/{service}"))
+    found = (_source_among(step.sourcepath, os.fsdecode(name)) for name in set(names))
+    return sorted({path for paths in found for path in paths} - set(step.sources))
+
+
+def _contents(path: str) -> bytes:
+    try:
+        return files.read(path)
+    except OSError:
+        return b""  # The compiler or the JVM will say so.
 
 
 def source_path(test: Test, sources: list[str]) -> list[str]:
@@ -60,10 +86,7 @@ def _sources_below(folder: str) -> list[str]:
 def _package_root(source: str) -> str:
     """The folder above a/b if the source is in a/b and says ``package a.b``, else its own."""
     folder = os.path.dirname(source)
-    try:
-        match = _PACKAGE.match(files.read(source))
-    except OSError:
-        return folder  # The compiler will say so.
+    match = _PACKAGE.match(_contents(source))
     if not match:
         return folder
     return folder.removesuffix("/" + os.fsdecode(match[1]).replace(".", "/")) or "/"
