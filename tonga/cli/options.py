@@ -78,7 +78,7 @@ define_option = click.option(
     help="Set a variable, overriding tonga.sh.",
 )
 
-_SELECTION = [
+_CHOICE = [
     click.argument("lists", nargs=-1, metavar="[LIST]..."),
     click.option(
         "-k",
@@ -103,13 +103,15 @@ _SELECTION = [
         metavar="FILE",
         help="Leave out the tests in a ProblemList or .jtx file.",
     ),
+    define_option,
+]
+_OF_RUNS = [
     click.option(
         "--quarantine",
         multiple=True,
         metavar="FILE",
         help="Run the tests in such a file, but don't let them fail the run.",
     ),
-    define_option,
     click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
     click.option("--timings", metavar="RESULTS", help="Balance the shards by an earlier run."),
     click.option("--failed", is_flag=True, help="What failed or didn't run in the last run."),
@@ -125,7 +127,16 @@ _SELECTION = [
 ]
 
 
+def choice_options(command: Command) -> Command:
+    """Those that choose tests without an earlier run's results."""
+    return _with(_CHOICE, command)
+
+
 def selection_options(command: Command) -> Command:
-    for option in reversed(_SELECTION):
+    return _with(_CHOICE + _OF_RUNS, command)
+
+
+def _with(options: list[Callable[[Any], Any]], command: Command) -> Command:
+    for option in reversed(options):
         command = option(command)
     return command

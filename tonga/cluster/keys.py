@@ -9,8 +9,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tonga.cluster.shipping import KEYS_MARKER
 from tonga.model import UserError
+from tonga.suite.left_out import KEYS_MARKER
 
 if TYPE_CHECKING:
     from distributed import Security

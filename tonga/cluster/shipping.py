@@ -7,19 +7,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from tonga.cluster.talk import Item
 from tonga.masking import is_secret
-from tonga.model import DEFAULT_DATABASE, RESULTS_MARKER, UserError
+from tonga.model import UserError
 from tonga.run.messages import Inbox, framed
 from tonga.suite.configuration import Configuration
+from tonga.suite.left_out import DATABASE_FILES, is_left_out
 from tonga.suite.saved_answers import SAVED_ANSWERS
 
 PIECE_BYTES = 4 * 2**20
-KEYS_MARKER = "TONGA-KEYS"
 _MOST_BYTES = 4 * 2**30
 _MOST_ITEMS = 1_000_000
-_LEFT_OUT = (".git", ".hg", ".svn", "__pycache__")
-_MARKS_OF_LEFT_OUT = (RESULTS_MARKER, KEYS_MARKER, "pyvenv.cfg")
-_DATABASE_FILES = {DEFAULT_DATABASE + ending for ending in ("", "-wal", "-shm", "-journal")}
-"""They are large, and change while `tonga serve` follows the run."""
 _ANSWERS = "answers to "
 
 Fetch = Callable[[list[tuple[str, int]]], list[bytes]]
@@ -53,13 +49,13 @@ class Cargo:
         return [self._item(root, path, status) for path, status in found]
 
     def _walk(self, root: str, folder: str) -> Iterator[tuple[str, os.stat_result]]:
-        for name in sorted(set(os.listdir(folder)) - _DATABASE_FILES):
+        for name in sorted(set(os.listdir(folder)) - DATABASE_FILES):
             path = f"{folder}/{name}"
             target = os.path.realpath(path) if os.path.islink(path) else path
             # A link to a file outside the suite would dangle on the agent, so the file goes.
             follows = os.path.isfile(target) and not target.startswith(root + "/")
             status = os.stat(path, follow_symlinks=follows)
-            if stat.S_ISDIR(status.st_mode) and not _is_left_out(path):
+            if stat.S_ISDIR(status.st_mode) and not is_left_out(path):
                 yield path, status
                 yield from self._walk(root, path)
             elif stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK):
@@ -98,8 +94,3 @@ def fetch_answers(root: str, fetch: Fetch) -> list[tuple[str, str, bool]]:
     """On an agent: the harness's answers, which pass by the cache and so never reach a disk."""
     (answers,) = Inbox().receive(fetch([(_ANSWERS + root, 0)])[0])
     return list(answers)
-
-
-def _is_left_out(folder: str) -> bool:
-    marked = any(os.path.exists(f"{folder}/{mark}") for mark in _MARKS_OF_LEFT_OUT)
-    return marked or os.path.basename(folder) in _LEFT_OUT

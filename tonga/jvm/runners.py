@@ -61,7 +61,7 @@ def build_runner(
     framework: str, javac: str, classpath: list[str], compile: Callable[[Compile], Compiled]
 ) -> Runner:
     """The runner for `junit` or `testng`. Raises Decided if a jar is missing."""
-    found = {mark for entry in _with_linked(classpath) for mark in _contents(entry)[0]}
+    found = {mark for entry in with_linked(classpath) for mark in _contents(entry)[0]}
     shims = _testng_shims(found) if framework == "testng" else _junit_shims(found)
     sources = [f"{jdk.SHIMS}/{name}.java" for name in (*shims, "CaseMain", "CaseReport", "Traces")]
     # Without the folders of tests' own classes, one cached build serves them all.
@@ -116,7 +116,7 @@ def _lacks(what: str, jars: str) -> Decided:
     return Decided(ERROR, "missing", f"{what} is missing: put {jars} on CLASSPATH")
 
 
-def _with_linked(classpath: list[str]) -> Iterator[str]:
+def with_linked(classpath: list[str]) -> Iterator[str]:
     """The entries, and those that their manifests add."""
     waiting, seen = list(classpath), set()
     while waiting:

@@ -13,7 +13,7 @@ NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
 SOURCE = "source"
 _LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
 _CHECKED = NAMES + _LINE_ONLY
-_OF_TYPES = (
+OF_TYPES = (
     *("COMMAND", "TEST_ARGS", "PYTHON", "EXECUTE_CLASS", "CLASSPATH", "SOURCEPATH"),
     *("JAVA_HOME", "VM_OPTS", "JAVA_OPTS", "JAVAC_OPTS", "TICK_TIMEOUT"),
 )
@@ -101,9 +101,9 @@ def _check_line(assignments: str) -> str:
 def _intended(name: str) -> str:
     """The setting that this is a misspelling of, if any. It errs towards users' own names."""
     word = name.upper()
-    if name in _CHECKED + _OF_TYPES or name[-1].isdigit():
+    if name in _CHECKED + OF_TYPES or name[-1].isdigit():
         return ""
-    settings = _CHECKED + _OF_TYPES if name.isupper() else _CHECKED
+    settings = _CHECKED + OF_TYPES if name.isupper() else _CHECKED
     near = (s for s in settings if s == word or (len(s) > 4 and _is_slip_for(word, s)))
     return _USUAL_MISTAKES.get(word) or next(near, "")
 

@@ -79,4 +79,24 @@ def list_(as_json: bool, **given: Any) -> int:
     return list_tests(Request(**given), as_json)
 
 
-COMMANDS = [run, list_]
+@click.command()
+@options.choice_options
+@click.option(
+    "-o", "--output", required=True, metavar="DIR", help="The folder to make, or a .tar.gz file."
+)
+@click.option(
+    "--with", "extras", multiple=True, metavar="PATH", help="Add this file or folder of the suite."
+)
+def export(output: str, extras: tuple[str, ...], **given: Any) -> int:
+    """Write tests as a folder whose run.sh needs no tonga.
+
+    \b
+      tonga export -t cli/version -o bug-1234
+      tonga export -k net -o bug-1234.tar.gz --with data/hosts
+    """
+    from tonga.cli.exporting import export_tests
+
+    return export_tests(Request(**given), output, extras)
+
+
+COMMANDS = [run, list_, export]

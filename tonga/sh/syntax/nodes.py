@@ -180,11 +180,12 @@ class Redirected(Enclosure):
 
 
 class FunctionDefinition(Enclosure):
-    __slots__ = ("name",)
+    __slots__ = ("name", "source")
 
-    def __init__(self, place: Place, body: Node, name: str) -> None:
+    def __init__(self, place: Place, body: Node, name: str, source: str) -> None:
         super().__init__(place, body)
         self.name = name
+        self.source = source
 
 
 class While(Enclosure):

@@ -195,7 +195,9 @@ class Parser(TokenStream):
         body = self._command()
         self.joins_assignments = joins
         self.depth -= 1
-        return nodes.FunctionDefinition(place, body, name)
+        # The line end after the body comes with any here-documents that were still open.
+        end = self.offset if self.kind == "\n" else self.taken_end
+        return nodes.FunctionDefinition(place, body, name, self.text[start:end])
 
     def _group(self, place: Place, start: int) -> Node:
         return self._list_before("}")
