@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import statistics
 import subprocess
@@ -19,6 +20,16 @@ class Contender(NamedTuple):
     """A pattern that its output matches only if it did all the work."""
     fresh: str = ""
     """A folder to remove before each round, outside the timing."""
+    status: int = 0
+    before: tuple = ()
+    """A command to run after that, also outside the timing."""
+
+
+def clock():
+    """On a busy machine, the CPU time of what has ended says more than the time of day."""
+    if os.environ.get("BENCH_CPU_TIME"):
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    return time.perf_counter()
 
 
 def time_once(contender, folder):
@@ -26,13 +37,15 @@ def time_once(contender, folder):
         sys.exit(f"{contender.argv[0]} is not installed")
     if contender.fresh:
         shutil.rmtree(folder / contender.fresh, ignore_errors=True)
+    if contender.before:
+        subprocess.run(contender.before, cwd=folder, capture_output=True, check=False)
     with open(folder / "output", "w+") as output:
-        began = time.perf_counter()
+        began = clock()
         done = subprocess.run(contender.argv, cwd=folder, stdout=output, stderr=output, check=False)
-        seconds = time.perf_counter() - began
+        seconds = clock() - began
         output.seek(0)
         text = output.read()
-    if done.returncode or not re.search(contender.proof, text):
+    if done.returncode != contender.status or not re.search(contender.proof, text):
         sys.exit(f"{contender.name} did not do the work:\n{text[-2000:]}")
     return seconds
 
