@@ -1,20 +1,21 @@
 """Small Python tests, beside the interpreter alone and beside pytest-forked."""
 
-import sys
+import venv
 
 from tests.bench import peers
 from tests.bench.timing import Contender, race
 
 COUNT = 500
 BODY = "assert sorted(range({n}, 0, -1)) == list(range(1, {n} + 1))\n"
-PYTHON = sys._base_executable
-"""Outside the virtual environment, whose .pth files would slow every start."""
+PYTHON = "plain/bin/python"
 
 
 def tonga(folder, *options):
+    # The same interpreter as pytest's, without the .pth files that an installation has gathered.
+    venv.create(folder / "plain", symlinks=True)
     peers.write(folder, {f"suite/t{n}.py": BODY.format(n=n) for n in range(COUNT)})
     ours = peers.tonga(folder, [f"t{n} python" for n in range(COUNT)])
-    return [c._replace(argv=[*c.argv, "-D", f"PYTHON={PYTHON}", *options]) for c in ours]
+    return [c._replace(argv=[*c.argv, "-D", f"PYTHON={folder / PYTHON}", *options]) for c in ours]
 
 
 def fresh(folder):
