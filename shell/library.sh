@@ -37,7 +37,9 @@ assert_match() {
     case $#:${2-} in 2:*'
 '* | 2: | [!2]*) _tonga_misuse 'assert_match TEXT ONE-LINE-PATTERN' ;; esac
     # With `command -p`, a test of some other grep doesn't get to judge itself.
-    printf '%s\n' "$1" | command -p grep -E -c -e "$2" >/dev/null && return
+    command -p grep -E -c -e "$2" >/dev/null <<END && return
+$1
+END
     [ $? -eq 1 ] || _tonga_misuse "assert_match TEXT PATTERN, but grep refuses '$2'"
     _tonga_complain "assert_match: '$1' does not match '$2'"
 }

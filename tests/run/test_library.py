@@ -105,3 +105,34 @@ def test_own_functions_and_programs_win(suite):
     run = suite.shell_tests(scripts).write(programs).run()
     outputs = [run.text(name, "stdout") for name in scripts]
     assert (run.status, outputs) == (0, ["mine\n", "own run\n", "own grep\nown cat\n", "1\n"])
+
+
+def test_a_subtest_changes_nothing_whether_or_not_it_needs_a_process(suite):
+    changes = {
+        "variables": "x=2; export y=3; unset z; set -- other; run echo a",
+        "folder": "mkdir -p d; cd d; sh -c true",
+        "exits": "x=2; exit 0",
+        "functions": "state() { :; }",
+        "options": "set +e -f",
+        "traps": "trap 'echo late' EXIT",
+        "streams": "exec >/dev/null",
+        "mask": "umask 777",
+        "unknown": "c=umask; $c 777",
+        "nested": "subtest inner true; (umask 777)",
+        "waits": "wait_until deep",
+    }
+    script = """
+        state() { echo "${x-}${y-}${z-}${stdout-} $* $- $PWD $(umask)"; }
+        deep() { umask 777; }
+        change() { %s; }
+        x=1 z=1
+        before=$(state "$@")
+        subtest change change >/dev/null
+        run change
+        unset stdout
+        [ "$(state "$@")" = "$before" ]
+        echo done
+        """
+    run = suite.shell_tests({name: script % text for name, text in changes.items()}).run()
+    assert run.statuses == dict.fromkeys(changes, "passed")
+    assert {run.text(name, "stdout") for name in changes} == {"done\n"}

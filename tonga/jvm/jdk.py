@@ -11,29 +11,45 @@ SHIMS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "shims")
 
 def find_java(variables: Mapping[str, str]) -> str:
     """The launcher that JAVA_HOME, or else PATH, selects."""
-    if home := variables.get("JAVA_HOME"):
-        java = _program("java", [os.path.join(home, "bin")])
-        problem = f"JAVA_HOME is {home}, which has no bin/java: set it to a JDK's folder"
-    else:
-        java = _program("java", _path(variables))
-        problem = "there is no java on PATH: install a JDK, or set JAVA_HOME to one"
-    if not java:
-        raise Decided(ERROR, "missing", problem)
-    return java
+    return _java(*_choice(variables))
 
 
 def find_home(variables: Mapping[str, str]) -> str:
-    given = variables.get("JAVA_HOME")
-    return os.path.abspath(given) if given else home_of(os.path.realpath(find_java(variables)))
+    return _home(*_choice(variables))
 
 
 def find_javac(variables: Mapping[str, str]) -> str:
     """The compiler that belongs to that launcher, with links resolved."""
-    home = find_home(variables)
-    javac = _program("javac", [os.path.join(home, "bin")])
-    if not javac and not variables.get("JAVA_HOME"):
-        # The java on PATH may be a version manager's script, which has no JDK around it.
-        javac = _program("javac", _path(variables))
+    return _javac(*_choice(variables))
+
+
+def _choice(variables: Mapping[str, str]) -> tuple[str, str]:
+    given = variables.get("JAVA_HOME")
+    return os.path.abspath(given) if given else "", variables.get("PATH", os.defpath)
+
+
+@cache
+def _java(given: str, path: str) -> str:
+    if java := _program("java", f"{given}/bin" if given else path):
+        return java
+    if given:
+        problem = f"JAVA_HOME is {given}, which has no bin/java: set it to a JDK's folder"
+        raise Decided(ERROR, "missing", problem)
+    raise Decided(
+        ERROR, "missing", "there is no java on PATH: install a JDK, or set JAVA_HOME to one"
+    )
+
+
+@cache
+def _home(given: str, path: str) -> str:
+    return given or home_of(os.path.realpath(_java(given, path)))
+
+
+@cache
+def _javac(given: str, path: str) -> str:
+    home = _home(given, path)
+    # The java on PATH may be a version manager's script, which has no JDK around it.
+    javac = _program("javac", f"{home}/bin" if given else f"{home}/bin{os.pathsep}{path}")
     if not javac:
         problem = f"{home} has no bin/javac: install a full JDK, or set JAVA_HOME to one"
         raise Decided(ERROR, "missing", problem)
@@ -47,6 +63,7 @@ def home_of(program: str) -> str:
     return outer if name == "jre" and os.path.exists(f"{outer}/bin/javac") else home
 
 
+@cache
 def class_libraries(javac: str) -> list[str]:
     """The files that hold this compiler and the platform's classes.
 
@@ -92,13 +109,9 @@ def _read_release(home: str) -> dict[str, str]:
     return {name: value.strip('"') for name, _, value in pairs}
 
 
-def _path(variables: Mapping[str, str]) -> list[str]:
-    return variables.get("PATH", os.defpath).split(os.pathsep)
-
-
-def _program(name: str, folders: list[str]) -> str:
+def _program(name: str, search_path: str) -> str:
     # Not shutil.which: importing shutil brings in three compression libraries.
-    for folder in folders:
+    for folder in search_path.split(os.pathsep):
         path = os.path.join(folder, name)
         if os.access(path, os.X_OK) and os.path.isfile(path):
             return os.path.abspath(path)

@@ -35,12 +35,15 @@ class Shells:
         self.update_gold = plan.policy.update_gold
         self._models = {root: _model(c, plan) for root, c in plan.configurations.items()}
         self._marked: mmap.mmap | None = None
+        self._is_warm = False
         gc.freeze()
 
     def prepare_for_many_forks(self) -> None:
         """Do here what each fork would otherwise do for itself."""
-        warm_up()
-        gc.freeze()
+        if not self._is_warm:
+            warm_up()
+            gc.freeze()
+        self._is_warm = True
 
     def run_test(self, case: Case, announces: bool) -> tuple[int, bool]:
         """Its exit status, and whether this process is spotless.

@@ -9,7 +9,7 @@ from time import monotonic
 from tonga.model import Decided, Program, Script, Step
 from tonga.run import notes
 from tonga.run.case import Case, encoded
-from tonga.run.steps import cannot_start, command_text, direct_argv, find_program
+from tonga.run.steps import cannot_start, command_text, program_path
 from tonga.run.supervisor import Process
 from tonga.run.workshop import Workshop
 from tonga.suite.configuration import Configuration
@@ -63,20 +63,11 @@ class Execution:
         if isinstance(step, Program):
             self.run_step(step)
             return
-        configuration = self.case.suite.configuration
-        argv = None if configuration.has_limits else direct_argv(step, configuration.functions)
-        if argv and self._spawned(argv):
+        self.case.enter_start_folder()
+        if self.workshop.spawn_without_shell(self.process, self.case, step):
             self.wait(self.process)
         else:
             self._run_in_shell(announces=False)
-
-    def _spawned(self, argv: list[str]) -> bool:
-        try:
-            self._spawn(self.process, argv, self._encoded_environment())
-        except OSError:
-            # The shell knows what to do with a script that has no #!, and what to say otherwise.
-            return False
-        return True
 
     def _run_in_shell(self, announces: bool) -> None:
         self.forked = True
@@ -135,7 +126,7 @@ class Execution:
 
     def _spawn(self, process: Process, argv: list[str], environment: dict[bytes, bytes]) -> None:
         self.case.enter_start_folder()
-        self.workshop.supervisor.spawn(process, _path(argv, environment), argv, environment)
+        self.workshop.supervisor.spawn(process, program_path(argv, environment), argv, environment)
 
     def _fork(self, process: Process, main: Callable[[], int]) -> None:
         from tonga.suite.evaluation import apply_limits
@@ -151,7 +142,7 @@ class Execution:
 
     def _exec(self, argv: list[str], environment: dict[bytes, bytes]) -> int:
         try:
-            os.execve(_path(argv, environment), argv, environment)
+            os.execve(program_path(argv, environment), argv, environment)
         except OSError as problem:
             verdict = cannot_start(argv, problem).verdict
             self.workshop.notebook.write(notes.VERDICT, tuple(verdict), "")
@@ -191,9 +182,3 @@ class Execution:
                 # The test's own process meets the same bad setting, and reports it.
                 with suppress(Decided):
                     self.case.configure(self.notes.settings)
-
-
-def _path(argv: list[str], environment: dict[bytes, bytes]) -> str:
-    if "/" in argv[0]:
-        return argv[0]
-    return find_program(argv[0], os.fsdecode(environment.get(b"PATH", os.defpath)))

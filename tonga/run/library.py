@@ -20,6 +20,10 @@ from tonga.sh.shell import Shell
 
 _LARGEST_CAPTURE = 64 * 2**20
 _DIFFS_SHOWN = 20
+_TAME = frozenset(("fail", "skip", "run", "subtest", "attach", "free_port")).union(
+    f"assert_{what}" for what in ("equal", "match", "status", "file", "gold")
+)
+"""The functions that change only variables, so that a subtest of them can do without a fork."""
 _MOST_SCREENSHOTS = 10
 
 
@@ -146,7 +150,7 @@ class Library:
         self._subtest, self._prefix = key, name + "/"
         self._began, pictured = time.time(), self._pictured and self._pictured[0]
         try:
-            status, failure = shell.subshell(args[1:], errexit=True)
+            status, failure = shell.subshell(args[1:], errexit=True, tame=_TAME)
             if status not in (0, SKIP_STATUS) and self._pictured and self._pictured[0] == pictured:
                 self._picture_failure()
         finally:
@@ -237,7 +241,7 @@ def _run_into(shell: Shell, argv: list[str], stdout: int, stderr: int) -> int:
         shell.streams.attach(os.dup(stderr), 2)
         name = argv[0]
         if name in shell.functions or name in shell.builtins or name in shell.library:
-            return shell.subshell(argv, errexit=False)[0]
+            return shell.subshell(argv, errexit=False, tame=_TAME)[0]
         return shell.call(argv)
     except ShellExit as stop:
         return stop.status

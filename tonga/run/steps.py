@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections.abc import Mapping
 
 from tonga.model import ERROR, Call, Decided, Program, Script, ShellText, Step
 from tonga.sh.environment import files_on_path
@@ -26,9 +27,12 @@ def direct_argv(step: Step, functions: frozenset[str]) -> list[str] | None:
     return [plain[1], *(shlex.split(words) if "'" in words else words.split())]
 
 
-def find_program(name: str, search_path: str) -> str:
-    """The file that a name stands for. If there is none, a path that fails to start."""
-    return name if "/" in name else next(files_on_path(search_path, name, os.X_OK), "")
+def program_path(argv: list[str], environment: Mapping[bytes, bytes]) -> str:
+    """The file that a command starts. If there is none, a path that fails to start."""
+    if "/" in argv[0]:
+        return argv[0]
+    search_path = os.fsdecode(environment.get(b"PATH", os.defpath))
+    return next(files_on_path(search_path, argv[0], os.X_OK), "")
 
 
 def command_text(step: Step) -> str:

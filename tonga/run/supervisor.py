@@ -65,11 +65,17 @@ class Supervisor:
         self._poll.register(stop, select.POLLIN)
 
     def spawn(
-        self, process: Process, path: str, argv: list[str], environment: Mapping[bytes, bytes]
+        self,
+        process: Process,
+        path: str,
+        argv: list[str],
+        environment: Mapping[bytes, bytes],
+        stdin: int | None = None,
     ) -> None:
         """Start a program in a new session. Raises OSError if it can't start."""
         _, out, _, err = self.pipes_of(process)
-        self.watch(process, spawn(path, argv, environment, {1: out, 2: err}))
+        descriptors = {1: out, 2: err} if stdin is None else {0: stdin, 1: out, 2: err}
+        self.watch(process, spawn(path, argv, environment, descriptors))
 
     def fork(
         self,

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from tonga.kinds.registry import find_kind
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.run.capture import Capture
-from tonga.run.case import Case, Suite
+from tonga.run.case import Case, Suite, encoded
 from tonga.run.notes import VERDICT, Notebook
 from tonga.run.scratch import Scratch
+from tonga.run.steps import direct_argv, program_path
 from tonga.run.supervisor import Process, Supervisor
 from tonga.run.tools import StepTools
 from tonga.suite.plan import Plan
@@ -88,12 +89,32 @@ class Workshop:
         self, case: Case, step: Step, seconds: float, limit: int, stdin: int | None = None
     ) -> Process:
         """Run shell code with a test's variables. If it runs out of time, it has no returncode."""
-        shells = self.shells
         with suppress(Decided):
             case.enter_start_folder()
         process = Process(Capture(limit), Capture(self.plan.policy.max_output))
-        self.supervisor.fork(process, lambda: shells.run_beside(case, step), stdin)
+        if not self.spawn_without_shell(process, case, step, stdin):
+            shells = self.shells
+            shells.prepare_for_many_forks()
+            self.supervisor.fork(process, lambda: shells.run_beside(case, step), stdin)
         return self.finish(process, seconds)
+
+    def spawn_without_shell(
+        self, process: Process, case: Case, step: Step, stdin: int | None = None
+    ) -> bool:
+        """Start a step that is just one program, in the current folder. Says whether it did."""
+        configuration = case.suite.configuration
+        argv = None if configuration.has_limits else direct_argv(step, configuration.functions)
+        if not argv:
+            return False
+        environment = case.suite.environment | encoded(case.own_environment())
+        try:
+            self.supervisor.spawn(
+                process, program_path(argv, environment), argv, environment, stdin
+            )
+        except OSError:
+            # The shell knows what to do with a script that has no #!, and what to say otherwise.
+            return False
+        return True
 
     def finish(self, process: Process, seconds: float) -> Process:
         try:

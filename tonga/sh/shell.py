@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 
 from tonga.sh import builtins
 from tonga.sh.blame import Blame, explanation, outside_library
 from tonga.sh.errors import Return, ShellExit
-from tonga.sh.execute import dispatch, programs, subshells
+from tonga.sh.execute import analysis, dispatch, programs, subshells
 from tonga.sh.execute.scripts import ScriptRunner, read_source
 from tonga.sh.options import LETTERS
 from tonga.sh.position import Position
@@ -144,18 +144,24 @@ class Shell(State):
         """Run one command, whose words are not expanded."""
         return self.run_top_level(lambda: self.settle(dispatch.run_command(self, argv, [], [])))
 
-    def subshell(self, argv: list[str], *, errexit: bool) -> tuple[int, Failure | None]:
-        """Run one command in a fork, with `set -e` on or off whatever the caller's state."""
+    def subshell(
+        self, argv: list[str], *, errexit: bool, tame: Container[str] = ()
+    ) -> tuple[int, Failure | None]:
+        """Run one command as a subshell, with `set -e` on or off whatever the caller's state.
+
+        `tame` names the library's functions that need no process of their own for that.
+        """
 
         def run() -> int:
             _, self.place, self.calls = outside_library(self.place, [], self.calls)
             self.tested, self.loops, self.options.errexit = False, 0, errexit
             return self.call(argv)
 
-        blamed = self.blamed
-        status = subshells.run_forked(self, run)
+        outer = self.blamed, self.calls, self.tested, self.loops, self.options.errexit
+        is_inline = analysis.can_be_undone(self, argv, tame)
+        status = subshells.run_inline(self, run) if is_inline else subshells.run_forked(self, run)
         failure = self.explain() if status else None
-        self.blamed = blamed
+        self.blamed, self.calls, self.tested, self.loops, self.options.errexit = outer
         return status, failure
 
     def finish(self, status: int) -> int:

@@ -63,7 +63,7 @@ def _command(sh: State, args: list[str]) -> int:
     path = _find(sh, name, on_default_path=True)
     if path is None:
         raise sh.error(f"{name}: not found", programs.NOT_FOUND)
-    return dispatch.launch_and_wait(sh, path, argv)
+    return dispatch.call_program(sh, argv, path)
 
 
 def _hash(sh: State, args: list[str]) -> int:

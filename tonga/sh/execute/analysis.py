@@ -1,6 +1,6 @@
 """What can be known about a command before it runs, in order to save a fork."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from tonga.sh.execute import dispatch, redirects
 from tonga.sh.expand.shapes import constant_field, constant_text, substitutes
@@ -76,6 +76,7 @@ class Profile:
         """Those after which nothing more runs."""
         self._last_places = last_places(node)
         self.needs_process = False
+        self.pipes = False
         self.needs_real_streams = False
         self.substitutes = False
         self.loops = False
@@ -105,6 +106,8 @@ class Profile:
             inner = (node.body,)
         elif isinstance(node, nodes.Not | nodes.Subshell):
             inner = (node.body,)
+        elif isinstance(node, nodes.Pipeline):
+            self.pipes = True
         elif node is not None:
             self.needs_process = True
         for each in inner:
@@ -158,7 +161,9 @@ def can_run_inline(
     With `must_end`, something else is waiting to start, so nothing may block or go on for ever.
     """
     streams = sh.streams
-    if profile.needs_process or (profile.substitutes and (must_end or streams.feed)):
+    if profile.needs_process or profile.pipes:
+        return False
+    if profile.substitutes and (must_end or streams.feed):
         return False
     if profile.needs_real_streams and (must_end or streams.feed or streams.capture is not None):
         return False
@@ -190,9 +195,37 @@ def _is_harmless(sh: State, use: _Use, must_end: bool, callers: tuple[Function, 
             return False
         if target in callers:
             return not must_end
-        if not isinstance(target.profile, Profile):
-            target.profile = Profile(target.definition.body)
-        return can_run_inline(sh, target.profile, must_end, (*callers, target))
+        return can_run_inline(sh, _profile_of(target), must_end, (*callers, target))
     if name == "read" and sh.streams.feed is None:
         return not must_end and not sh.traps.caught()
     return form in _HARMLESS and name not in sh.added_builtins
+
+
+def _profile_of(function: Function) -> Profile:
+    if not isinstance(function.profile, Profile):
+        function.profile = Profile(function.definition.body)
+    return function.profile
+
+
+def can_be_undone(sh: State, argv: list[str], tame: Container[str]) -> bool:
+    """As `can_run_inline`, but its programs may be this process's children rather than a fork's.
+
+    `tame` names the library's functions that change only variables.
+    """
+    if sh.traps.caught() or sh.streams.feed or sh.streams.capture is not None:
+        return False
+    waiting, seen = [profile_of_call(argv)], set[str]()
+    while waiting:
+        profile = waiting.pop()
+        if profile.needs_process:
+            return False
+        for name, form in profile.commands | profile.last_commands:
+            if function := sh.functions.get(name):
+                waiting += [] if name in seen else [_profile_of(function)]
+                seen.add(name)
+            elif name in sh.builtins:
+                if form not in _HARMLESS or name in sh.added_builtins:
+                    return False
+            elif name in sh.library and name not in tame:
+                return False
+    return True

@@ -92,9 +92,17 @@ def launch_and_wait(sh: State, path: str, argv: list[str]) -> int:
     return subshells.wait_for(sh, programs.spawn(sh, path, argv))
 
 
-def call_program(sh: State, argv: list[str]) -> int:
+def is_program(sh: State, argv: list[str]) -> bool:
+    """Whether these words can only start a program, perhaps by way of `command`."""
+    if argv[0] != "command" or "command" in sh.functions:
+        return resolve(sh, argv[0]) is None
+    name = "".join(argv[2:3] if argv[1:2] == ["-p"] else argv[1:2])
+    return name[:1] not in ("", "-") and name not in sh.builtins
+
+
+def call_program(sh: State, argv: list[str], path: str = "") -> int:
     try:
-        path = programs.require_program(sh, argv[0])
+        path = path or programs.require_program(sh, argv[0])
         status = None if sh.real_tools else try_shortcut(sh, path, argv)
         if status is None:
             status = sh.launch(path, argv) if sh.launch else launch_and_wait(sh, path, argv)

@@ -87,7 +87,7 @@ class _Started:
 
         if redirections and not last and redirects.may_block(redirections):
             pass
-        elif argv and dispatch.resolve(sh, argv[0]) is None:
+        elif argv and dispatch.is_program(sh, argv):
             if needs_pipe:
                 self._make_streams_real()
             return run()
