@@ -42,8 +42,15 @@ function folderItem(folder, state, unfolded) {
   const children = [...folder.children.values()];
   children.sort((a, b) => !failuresIn(a) - !failuresIn(b) || byName(a.name, b.name));
   const worthSeeing = (child) => !folder.path && failuresIn(child) > 0 && child.children.size <= 8;
-  const item = (child) => folderItem(child, state, children.length === 1 || worthSeeing(child));
+  const item = (child) => folderItem(joined(child, state), state, children.length === 1 || worthSeeing(child));
   return make("li", link, make("ul", paged(children, item, 40)));
+}
+
+/** Folders that hold only one other, as Java's do, share a row. The chosen one ends a row. */
+function joined(folder, state) {
+  const [child] = folder.children.values();
+  if (child?.total !== folder.total || folder.path === `${state.folder}/`) return folder;
+  return joined({ ...child, name: `${folder.name}/${child.name}` }, state);
 }
 
 function folderLink(folder, state, open) {

@@ -293,3 +293,10 @@ def test_nothing_sticks_out_on_a_phone(visit, results):
         link.click()
         expect(link).to_have_attribute("aria-current", "true")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, link.inner_text()
+
+
+def test_folders_that_hold_only_one_other_share_a_row(visit, results):
+    for name in ("src/test/java/A", "src/test/java/deep/er/B"):
+        add(results, etree.Element("test", name=name, type="a", status="passed", time="0"))
+    rows = visit("folder=src/test/java", results).locator("[data-folder^=src] span")
+    expect(rows).to_have_text(["src/test/java", "deep/er"])
