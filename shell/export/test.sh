@@ -72,14 +72,14 @@ _tonga_check_gold() {
 _tonga_enter
 cd "$WORKDIR" || exit 99
 if [ "$1" = gold ]; then
-    [ -z "${tonga_in_source-}" ] || cd "$TESTDIR" || exit 99
+    [ -z "${tonga_folder-}" ] || cd "$tonga_folder" || exit 99
     _tonga_check_gold
     exit
 fi
 set -ae
 ! command -v tonga_settings >/dev/null || tonga_settings
 set +aefuvxC
-[ -z "${tonga_in_source-}" ] || cd "$TESTDIR" || exit 99
+[ -z "${tonga_folder-}" ] || cd "$tonga_folder" || exit 99
 [ -z "${tonga_gold-}" ] || export -p >"$TONGA_NOTES/variables"
 : >"$TONGA_NOTES/configured"
 tonga_steps

@@ -73,6 +73,7 @@ def test_a_path_outside_the_suite_becomes_an_input(suite, export, tmp_path):
         ({"all.testlist": "t pytest", "t.py": ""}, "can't export t: a pytest test"),
         ({"t.sh": 'cp report "$SUBTESTS"'}, "$SUBTESTS"),
         ({"all.testlist": "absent shell"}, "no file absent.sh"),
+        ({"t.cfg": "CWD=.."}, "CWD is outside the suite"),
         ({"t.cfg": "false"}, "t.cfg:1"),
         ({"t.cfg": "A=1 B=2"}, "one assignment or two"),
         ({"tonga.sh": f'MY_TOKEN="{SECRET}"', "data": SECRET}, "suite/data would hold"),

@@ -121,6 +121,7 @@ def test_settings(suite, export):
         p-values command COMMAND='test "$(outer)" = "$odd"; grep -q yes "$DATA"; test $D = 1'
         p-program-wins command COMMAND='run | grep -q program; test $(umask) = 0027'
         p-source command CWD=source COMMAND='test -f p-own'
+        p-folder command CWD=./data COMMAND='test -f in'
         p-own own
         f-own own
         p-cfg shell A=one

@@ -96,6 +96,8 @@ class Bundle:
         source = os.fsdecode(files.read(path)) if path in test.scripts else ""
         globs = re.search(r"""TESTDIR\}?"?/"?[*?]""", source + test.text)
         luggage.add_neighbours(case.location.directory, bool(globs))
+        if case.settings.start_folder:
+            luggage.add_neighbours(case.start_folder, False)
         own = f"{case.entry.root}/{case.entry.source}"
         luggage.add(filter(None, [own, path, case.gold, *test.scripts, *test.paths]))
         luggage.add_text(test.text)

@@ -19,7 +19,7 @@ def heading(case: Case, home: str, words: Words, seconds: float, needs: list[str
         "tonga_file": case.location.path or entry.name,
         "tonga_timeout": seconds_text(seconds),
         "tonga_expect": "fail" * chosen.expect_failure,
-        "tonga_in_source": "yes" * chosen.in_source,
+        "tonga_folder": case.start_folder if chosen.start_folder else "",
         "tonga_gold": gold,
         "tonga_gold_filter": "yes" * bool(gold and chosen.gold_filter),
         "tonga_cases": "optional" if entry.kind == "jtreg" else cases,

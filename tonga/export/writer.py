@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tonga.data import data_path
 from tonga.export import own_settings, parts, scripts
-from tonga.export.places import Libraries, jdk_paths, with_linked_jars
+from tonga.export.places import Libraries, is_within, jdk_paths, with_linked_jars
 from tonga.export.recorder import Recorded, Recorder
 from tonga.export.steps import StepWriter
 from tonga.export.words import Words, secret_values, stand_in
@@ -91,6 +91,8 @@ class TestWriter:
         self._recorder.begin(case.private, {})
         try:
             self._recorder.begin(case.private, self._evaluator.configure(case))
+            if case.settings.start_folder and not is_within(case.start_folder, case.entry.root):
+                raise Decided(ERROR, "config", f"its CWD is outside the suite: {case.start_folder}")
             if case.kind.uses_java:
                 # Its options may name files.
                 case.enter_start_folder()
