@@ -5,19 +5,12 @@ import re
 
 from tonga.durations import parse_duration
 from tonga.jvm import files, jdk
-from tonga.kinds import (
-    java_build,
-    java_endings,
-    java_launch,
-    java_messages,
-    java_settings,
-    java_sources,
-)
 from tonga.kinds.base import Exit, Test, Tools
 from tonga.kinds.conan import driver
 from tonga.kinds.conan.parser import parse
 from tonga.kinds.conan.reader import read_text
 from tonga.kinds.conan.script import Script, ScriptError
+from tonga.kinds.java import compiling, diagnostics, endings, launch, locating, settings
 from tonga.kinds.junit_xml import read_reports
 from tonga.kinds.reporting import Report, ReportingKind
 from tonga.model import ERROR, FAILED, PASSED, Compiled, Decided, Program, Step, Verdict
@@ -44,10 +37,10 @@ class Conan(ReportingKind):
     def prepare(self, test: Test, tools: Tools) -> Step:
         script, patience = _read(test), _tick_timeout(test) * tools.timeout_factor
         java = jdk.find_java(test.variables)
-        options, extra_path = java_settings.jvm_options(test)
-        classpath = [_build(test, tools, script), *java_settings.search_path(test, "CLASSPATH")]
-        classpath += [*extra_path, java_launch.shims(test, tools, _SHIMS)]
-        plan = _keep(test, "plan", driver.plan(script, java_sources.shown(test, test.path)))
+        options, extra_path = settings.jvm_options(test)
+        classpath = [_build(test, tools, script), *settings.search_path(test, "CLASSPATH")]
+        classpath += [*extra_path, launch.shims(test, tools, _SHIMS)]
+        plan = _keep(test, "plan", driver.plan(script, locating.shown(test, test.path)))
         _keep(test, "coverage", _coverage(script))
         start = [java, "-ea", *options, "-cp", os.pathsep.join(classpath)]
         main = ["tonga.CaseMain", "tonga.ConanRunner", test.subtests_path]
@@ -56,7 +49,7 @@ class Conan(ReportingKind):
         return Program([*start, *main, *arguments, *test.words("TEST_ARGS")])
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
-        verdict = java_endings.judge_positive(test, ending)
+        verdict = endings.judge_positive(test, ending)
         if not os.path.exists(f"{test.private}/counts"):
             return verdict  # The JVM ended early, as the report will show.
         coverage = files.read(f"{test.private}/coverage").decode()
@@ -73,7 +66,7 @@ class Conan(ReportingKind):
 
 
 def _read(test: Test) -> Script:
-    name = java_sources.shown(test, test.path)
+    name = locating.shown(test, test.path)
     try:
         return parse(read_text(test.path))
     except ScriptError as fault:
@@ -103,7 +96,7 @@ def _coverage(script: Script) -> str:
 def _build(test: Test, tools: Tools, script: Script) -> str:
     """The folder of the classes. The generated source is named so that javac's output is plain."""
     source = _keep(test, f"source/{os.path.basename(test.path)}.java", driver.source(script))
-    step = java_build.step_for_running(test, java_sources.own_sources(test))
+    step = compiling.step_for_running(test, locating.own_sources(test))
     package_root = test.directory.removesuffix("/" + script.package.replace(".", "/"))
     sourcepath = list(dict.fromkeys([package_root, *step.sourcepath]))
     compiled = tools.compile(step._replace(sources=[source, *step.sources], sourcepath=sourcepath))
@@ -113,8 +106,8 @@ def _build(test: Test, tools: Tools, script: Script) -> str:
 
 
 def _rejection(test: Test, source: str, compiled: Compiled) -> Decided:
-    status, reason, message = java_messages.judge_unwanted_rejection(test, compiled)
-    generated, script = (java_sources.shown(test, path) for path in (source, test.path))
+    status, reason, message = diagnostics.judge_unwanted_rejection(test, compiled)
+    generated, script = (locating.shown(test, path) for path in (source, test.path))
     if message.startswith(generated):
         message = script + message.removeprefix(generated)
         message += next((f" ({hint})" for words, hint in _HINTS.items() if words in message), "")

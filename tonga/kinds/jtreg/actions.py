@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from tonga.jvm.jtreg.expressions import BadExpression
-from tonga.kinds.java_settings import TAKES_VALUE
+from tonga.kinds.java.settings import TAKES_VALUE
 from tonga.kinds.jtreg.facts import Facts
 from tonga.kinds.jtreg.setting import Setting
 

@@ -4,7 +4,7 @@ import os
 import re
 
 from tonga.jvm import files, jdk
-from tonga.kinds import java_messages, java_settings
+from tonga.kinds.java import diagnostics, settings
 from tonga.kinds.jtreg.actions import Action
 from tonga.kinds.jtreg.facts import Facts
 from tonga.kinds.jtreg.setting import Library, Setting
@@ -84,7 +84,7 @@ class Builder:
     def _step(self, place: Library, sources: list[str], given: list[str]) -> Compile:
         setting, own = self._setting, self._own
         given = [*setting.test.words("JAVAC_OPTS"), *given]
-        options, classpath, sourcepath = java_settings.split_javac_paths(given)
+        options, classpath, sourcepath = settings.split_javac_paths(given)
         own_sources = [own.sources] if place == own else []
         # Without the test's empty folder, a library's classes come from the cache for every test.
         own_classes = [own.classes] if place == own or os.path.isdir(own.classes) else []
@@ -118,7 +118,7 @@ class Builder:
 
     def _require_accepted(self, compiled: Compiled) -> None:
         if compiled.status != 0:
-            verdict = java_messages.judge_unwanted_rejection(self._setting.test, compiled)
+            verdict = diagnostics.judge_unwanted_rejection(self._setting.test, compiled)
             status = FAILED if compiled.status == _REJECTED else verdict.status
             raise Decided(status, verdict.reason, verdict.message)
 

@@ -8,7 +8,7 @@ from tonga.jvm import files, jdk
 from tonga.jvm.jtreg import expressions
 from tonga.jvm.jtreg.description import class_name
 from tonga.jvm.jtreg.names import derived_names
-from tonga.kinds import java_messages
+from tonga.kinds.java import diagnostics
 from tonga.kinds.jtreg.setting import Setting
 from tonga.model import ERROR, Compile, Decided, Program
 
@@ -103,7 +103,7 @@ class Facts:
         step = Compile(jdk.find_javac(test.variables), options, sources, classpath, [], True)
         compiled = self._setting.tools.compile_once(step)
         if compiled.status != 0:
-            cause = java_messages.judge_unwanted_rejection(test, compiled).message
+            cause = diagnostics.judge_unwanted_rejection(test, compiled).message
             raise Decided(ERROR, "compile", f"{_DEFINERS} doesn't compile: {cause}")
         return [compiled.classes]
 

@@ -4,8 +4,8 @@ import os
 import re
 
 from tonga.jvm import files, jdk
-from tonga.kinds import java_endings, java_launch
 from tonga.kinds.base import PASS, Exit
+from tonga.kinds.java import endings, launch
 from tonga.kinds.jtreg.actions import Action
 from tonga.kinds.jtreg.setting import Setting
 from tonga.model import ERROR, FAILED, PASSED, SKIPPED, Decided, Program, Script, Verdict
@@ -46,7 +46,7 @@ def run_main(setting: Setting, action: Action) -> Verdict:
     if ending.status == _ERROR and cause:
         raise setting.error(action.line, cause, "missing")
     if ending.status == _FAILED:
-        thrown = cause and java_endings.describe_uncaught(setting.test, ending, ("MainThread", 97))
+        thrown = cause and endings.describe_uncaught(setting.test, ending, ("MainThread", 97))
         message = thrown or f"{setting.place(action.line)}: {cause or 'exit status 97'}"
         return _inverted(setting, action, Verdict(FAILED, "exit", message))
     return _unexpected_end(setting, action, ending)
@@ -68,14 +68,14 @@ def _main_step(setting: Setting, action: Action) -> Program:
         [setting.java, *defines, *options, *action.vm_options, _WRAPPER, "exit", *main],
         environment,
         (_FAILED,) if "fail" in action.options else (_PASSED, _SKIPPED),
-        None if own_vm else java_launch.host(test, tools, start, classpath, hosted, properties, 95),
+        None if own_vm else launch.host(test, tools, start, classpath, hosted, properties, 95),
     )
 
 
 def _entry_point(setting: Setting, action: Action) -> tuple[list[str], list[str]]:
     """The class that the wrapper runs with its arguments, and the folders of tonga's classes."""
     test, tools = setting.test, setting.tools
-    shims = [java_launch.shims(test, tools)]
+    shims = [launch.shims(test, tools)]
     if action.name not in setting.frameworks:
         return action.args, shims
     from tonga.jvm.runners import build_runner
@@ -144,7 +144,7 @@ def _environment(setting: Setting, needs_native: bool) -> dict[str, str]:
 def _unexpected_end(setting: Setting, action: Action, ending: Exit) -> Verdict:
     """jtreg fails all of these, even under /fail."""
     place = setting.place(action.line)
-    if verdict := java_endings.crash(ending) or java_endings.failure_to_start(setting.test, ending):
+    if verdict := endings.crash(ending) or endings.failure_to_start(setting.test, ending):
         return verdict._replace(status=FAILED, message=f"{place}: {verdict.message}")
     if ending.status < 0:
         return Verdict(FAILED, "signal", f"{place}: killed by {signal_name(-ending.status)}")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tonga.jvm import jdk
 from tonga.jvm.jtreg.description import Description
-from tonga.kinds import java_settings, java_sources
 from tonga.kinds.base import Test, Tools
+from tonga.kinds.java import locating, settings
 from tonga.model import ERROR, Decided
 
 _INHERITED = frozenset(
@@ -40,7 +40,7 @@ class Setting:
         self.own = self._mirrored(framework[1] if framework else self.folder.path)
 
     def place(self, line: int) -> str:
-        return f"{java_sources.shown(self.test, self.description.path)}:{line}"
+        return f"{locating.shown(self.test, self.description.path)}:{line}"
 
     def error(self, line: int, cause: str, reason: str = "config") -> Decided:
         return Decided(ERROR, reason, f"{self.place(line)}: {cause}")
@@ -94,14 +94,14 @@ class Setting:
     def jars(self) -> list[str]:
         """CLASSPATH, then the frameworks that an installed jtreg would give the test."""
         names = tuple(name for used in sorted(self.frameworks) for name in _JTREG_JARS[used])
-        installed = java_settings.jars_in(f"{self._jt_home}/lib") if names else []
+        installed = settings.jars_in(f"{self._jt_home}/lib") if names else []
         shipped = [jar for jar in installed if os.path.basename(jar).startswith(names)]
-        return java_settings.search_path(self.test, "CLASSPATH") + self.vm_options[1] + shipped
+        return settings.search_path(self.test, "CLASSPATH") + self.vm_options[1] + shipped
 
     @cached_property
     def vm_options(self) -> tuple[list[str], list[str]]:
         """The run's options for the JVM under test, and the class path that they give."""
-        return java_settings.jvm_options(self.test)
+        return settings.jvm_options(self.test)
 
     def module_options(self, *, to_run: bool) -> list[str]:
         """What @modules stands for."""
@@ -143,7 +143,7 @@ class Setting:
             "test.timeout.factor": str(float(self.tools.timeout_factor)),
             "test.root": self.folder.root,
         }
-        native = java_settings.search_path(self.test, "NATIVEPATH")
+        native = settings.search_path(self.test, "NATIVEPATH")
         return properties | {"test.nativepath": os.pathsep.join(native)} if native else properties
 
     @cached_property

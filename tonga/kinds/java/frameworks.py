@@ -4,8 +4,8 @@ import os
 import re
 
 from tonga.jvm import classfile, jdk, runners
-from tonga.kinds import java_build, java_endings, java_launch, java_settings, java_sources
 from tonga.kinds.base import Exit, Test, Tools
+from tonga.kinds.java import compiling, endings, launch, locating, settings
 from tonga.kinds.junit_xml import read_streamed
 from tonga.kinds.reporting import Report, ReportingKind
 from tonga.model import BAD, ERROR, Decided, Program, Step, Subtest, Verdict
@@ -26,32 +26,32 @@ class Framework(ReportingKind):
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         test = _as_folder(test)
-        options, extra_path = java_settings.jvm_options(test)
+        options, extra_path = settings.jvm_options(test)
         start = [jdk.find_java(test.variables), "-ea", *options]
-        libraries = java_settings.search_path(test, "CLASSPATH") + extra_path
+        libraries = settings.search_path(test, "CLASSPATH") + extra_path
         named = _named_classes(test, libraries)
-        sources = java_sources.own_sources(test) or [
-            source for name in named for source in java_sources.source_of_class(test, name)
+        sources = locating.own_sources(test) or [
+            source for name in named for source in locating.source_of_class(test, name)
         ]
         if not sources and not named:
-            raise java_build.nothing_to_run(test)
+            raise compiling.nothing_to_run(test)
         runner = self._runner(test, tools, libraries)
         compiled, own = self._compile(test, tools, sources) if sources else ([], [])
         classpath = [*compiled, *libraries, runner.classes]
         main = [runners.EXITING_MAIN, runner.main, test.subtests_path, *(named or own)]
-        host = java_launch.host(test, tools, start, classpath, main, runners.HOSTED, _RETURNED)
+        host = launch.host(test, tools, start, classpath, main, runners.HOSTED, _RETURNED)
         if host:
             javac = jdk.find_javac(test.variables)
             host = runners.with_junit5_loaded(host, javac, libraries, tools.compile_once)
         argv = [*start, "-cp", os.pathsep.join(classpath), *main]
-        return Program(argv, passes=java_endings.PASSING, host=host)
+        return Program(argv, passes=endings.PASSING, host=host)
 
     def _runner(self, test: Test, tools: Tools, libraries: list[str]) -> runners.Runner:
         javac = jdk.find_javac(test.variables)
         try:
             return runners.build_runner(self._name, javac, libraries, tools.compile_once)
         except Decided as decided:
-            absent = java_settings.absent_entries(test, "CLASSPATH")
+            absent = settings.absent_entries(test, "CLASSPATH")
             if decided.verdict.reason != "missing" or not absent:
                 raise
             message = f"{decided.verdict.message} ({absent[0]} doesn't exist)"
@@ -59,18 +59,18 @@ class Framework(ReportingKind):
 
     def _compile(self, test: Test, tools: Tools, sources: list[str]) -> tuple[list[str], list[str]]:
         """The class path's first entries, and the classes that may hold cases."""
-        step = java_build.step_for_running(test, sources)
-        reflected = java_sources.reached_by_name(step)
+        step = compiling.step_for_running(test, sources)
+        reflected = locating.reached_by_name(step)
         compiled = tools.compile(step._replace(sources=[*sources, *reflected]))
         if compiled.status != 0 and (advice := runners.missing_jar(compiled.messages)):
             raise Decided(ERROR, "missing", advice)
-        java_build.require_accepted(test, compiled)
+        compiling.require_accepted(test, compiled)
         left_out = r"-info$|\$" if self._runs_nested_classes else r"-info$|\$\d"
         own = classfile.own_classes(step, compiled.classes)
         return [compiled.classes], [name for name in own if not re.search(left_out, name)]
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
-        return java_endings.judge_positive(test, ending)
+        return endings.judge_positive(test, ending)
 
     def report(self, test: Test, stdout: bytes | None, stderr: bytes) -> Report:
         report = read_streamed(test.subtests_path, "the JVM")
@@ -79,8 +79,8 @@ class Framework(ReportingKind):
             if advice := runners.missing_jar(case.message):
                 report.spoil(advice, "missing")
         if bad:
-            sources = java_sources.own_sources(_as_folder(test))
-            paths = {os.path.basename(path): java_sources.shown(test, path) for path in sources}
+            sources = locating.own_sources(_as_folder(test))
+            paths = {os.path.basename(path): locating.shown(test, path) for path in sources}
             report.cases = [_with_full_place(case, paths) for case in report.cases]
         return report
 
@@ -94,7 +94,7 @@ def _as_folder(test: Test) -> Test:
 
 def _named_classes(test: Test, libraries: list[str]) -> list[str]:
     """Those of EXECUTE_CLASS, or the one that the test's file holds if that is a class file."""
-    named = java_settings.named_class(test)
+    named = settings.named_class(test)
     if not named and test.path.endswith(".class"):
         roots = [entry for entry in libraries if test.path.startswith(entry + "/")]
         if not roots:

@@ -5,8 +5,8 @@ import os
 import re
 
 from tonga.jvm import files
-from tonga.kinds import java_settings
 from tonga.kinds.base import Test
+from tonga.kinds.java import settings
 from tonga.model import Compile
 
 _PACKAGE = re.compile(rb"(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([^\s;]+)\s*;", re.DOTALL)
@@ -57,7 +57,7 @@ def source_path(test: Test, sources: list[str]) -> list[str]:
     """
     beside = [source for source in sources if os.path.dirname(source) == test.directory]
     root = _package_root(beside[0]) if beside else test.directory
-    return [root, *java_settings.search_path(test, "SOURCEPATH")]
+    return [root, *settings.search_path(test, "SOURCEPATH")]
 
 
 def _is_test_folder(folder: str) -> bool:

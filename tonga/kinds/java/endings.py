@@ -4,8 +4,8 @@ import os
 import re
 
 from tonga.jvm import files
-from tonga.kinds import java_settings, java_sources
 from tonga.kinds.base import PASS, Exit, Test
+from tonga.kinds.java import locating, settings
 from tonga.model import ERROR, FAILED, Verdict
 
 PASSING = (0, 95)
@@ -101,7 +101,7 @@ def failure_to_start(test: Test, ending: Exit) -> Verdict | None:
 
 
 def _class_advice(test: Test) -> str:
-    absent = java_settings.absent_entries(test, "CLASSPATH")
+    absent = settings.absent_entries(test, "CLASSPATH")
     return "check EXECUTE_CLASS and CLASSPATH" + (f" ({absent[0]} doesn't exist)" if absent else "")
 
 
@@ -129,12 +129,12 @@ def describe_uncaught(test: Test, ending: Exit, usual: tuple[str, int] = ("main"
 def _place(test: Test, trace: str) -> str:
     """The top frame that is in the test's own sources."""
     try:
-        own = {os.path.basename(path): path for path in java_sources.own_sources(test)}
+        own = {os.path.basename(path): path for path in locating.own_sources(test)}
     except OSError:
         return ""
     for frame in re.finditer(_FRAME, trace):
         if frame["file"] in own:
-            return f"{java_sources.shown(test, own[frame['file']])}:{frame['line']}: "
+            return f"{locating.shown(test, own[frame['file']])}:{frame['line']}: "
     return ""
 
 

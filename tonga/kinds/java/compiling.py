@@ -1,19 +1,19 @@
 """The compile step that the Java types share."""
 
 from tonga.jvm import jdk
-from tonga.kinds import java_messages, java_settings, java_sources
 from tonga.kinds.base import Test, missing
+from tonga.kinds.java import diagnostics, locating, settings
 from tonga.model import ERROR, Compile, Compiled, Decided
 
 
 def compile_step(test: Test, sources: list[str], *, cached: bool) -> Compile:
-    options, classpath, sourcepath = java_settings.javac_options(test)
+    options, classpath, sourcepath = settings.javac_options(test)
     return Compile(
         jdk.find_javac(test.variables),
         options,
         sources,
-        java_settings.search_path(test, "CLASSPATH") + classpath,
-        java_sources.source_path(test, sources) + sourcepath,
+        settings.search_path(test, "CLASSPATH") + classpath,
+        locating.source_path(test, sources) + sourcepath,
         cached,
     )
 
@@ -29,7 +29,7 @@ def step_for_running(test: Test, sources: list[str]) -> Compile:
 
 def require_accepted(test: Test, compiled: Compiled) -> None:
     if compiled.status != 0:
-        raise Decided(*java_messages.judge_unwanted_rejection(test, compiled))
+        raise Decided(*diagnostics.judge_unwanted_rejection(test, compiled))
 
 
 def nothing_to_run(test: Test) -> Decided:

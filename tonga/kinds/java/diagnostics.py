@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from tonga.kinds.base import PASS, Test
-from tonga.kinds.java_sources import shown
+from tonga.kinds.java.locating import shown
 from tonga.model import ERROR, FAILED, Compile, Compiled, Verdict
 
 # The second form of each part is that of -XDrawDiagnostics.

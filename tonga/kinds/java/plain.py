@@ -3,15 +3,8 @@
 import os
 
 from tonga.jvm import jdk
-from tonga.kinds import (
-    java_build,
-    java_endings,
-    java_launch,
-    java_messages,
-    java_settings,
-    java_sources,
-)
 from tonga.kinds.base import Exit, Kind, Test, Tools, missing
+from tonga.kinds.java import compiling, diagnostics, endings, launch, locating, settings
 from tonga.model import ERROR, FAILED, PASSED, Compile, Decided, Program, Step, Verdict
 
 
@@ -22,25 +15,25 @@ class ExecutePositive(Kind):
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         start, classpath, main = _launch_parts(test, tools)
-        host = java_launch.host(test, tools, start, classpath, main)
+        host = launch.host(test, tools, start, classpath, main)
         argv = [*start, "-cp", os.pathsep.join(classpath), *main]
-        return Program(argv, passes=java_endings.PASSING, host=host)
+        return Program(argv, passes=endings.PASSING, host=host)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
-        return java_endings.judge_positive(test, ending)
+        return endings.judge_positive(test, ending)
 
 
 class ExecuteNegative(ExecutePositive):
     def prepare(self, test: Test, tools: Tools) -> Step:
-        java_settings.require_search_paths(test)
+        settings.require_search_paths(test)
         start, classpath, main = _launch_parts(test, tools)
-        path = os.pathsep.join([*classpath, java_launch.shims(test, tools)])
-        launcher = ["tonga.Launcher", java_endings.record_path(test)]
-        failing = [status for status in range(128) if status not in java_endings.PASSING]
+        path = os.pathsep.join([*classpath, launch.shims(test, tools)])
+        launcher = ["tonga.Launcher", endings.record_path(test)]
+        failing = [status for status in range(128) if status not in endings.PASSING]
         return Program([*start, "-cp", path, *launcher, *main], passes=failing)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
-        return java_endings.judge_negative(test, ending)
+        return endings.judge_negative(test, ending)
 
 
 class CompilePositive(Kind):
@@ -51,50 +44,50 @@ class CompilePositive(Kind):
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         step = _compiler_test(test)
-        java_build.require_accepted(test, tools.compile(step))
+        compiling.require_accepted(test, tools.compile(step))
         raise Decided(PASSED, "", "")
 
 
 class CompileNegative(CompilePositive):
     def prepare(self, test: Test, tools: Tools) -> Step:
-        java_settings.require_search_paths(test)
+        settings.require_search_paths(test)
         step = _compiler_test(test)
         compiled = tools.compile(step._replace(passes=(1,)))
         if compiled.status == 0:
             raise Decided(FAILED, "compile", "the compiler accepted a source that it should reject")
-        raise Decided(*java_messages.judge_wanted_rejection(test, step, compiled))
+        raise Decided(*diagnostics.judge_wanted_rejection(test, step, compiled))
 
 
 def _launch_parts(test: Test, tools: Tools) -> tuple[list[str], list[str], list[str]]:
     """java and its options, the class path, and the class with its arguments."""
     java = jdk.find_java(test.variables)
-    options, extra_path = java_settings.jvm_options(test)
+    options, extra_path = settings.jvm_options(test)
     classes, main = _build(test, tools)
     # An empty class path would mean the current folder.
-    classpath = [*classes, *java_settings.search_path(test, "CLASSPATH"), *extra_path]
+    classpath = [*classes, *settings.search_path(test, "CLASSPATH"), *extra_path]
     classpath = classpath or [test.private_folder()]
     return [java, "-ea", *options], classpath, main + test.words("TEST_ARGS")
 
 
 def _build(test: Test, tools: Tools) -> tuple[list[str], list[str]]:
     """Compile what the test has. Returns its class path entries, and its class and arguments."""
-    named = java_settings.named_class(test)
-    sources = java_sources.own_sources(test)
+    named = settings.named_class(test)
+    sources = locating.own_sources(test)
     if not sources and not named:
-        raise java_build.nothing_to_run(test)
-    sources = sources or java_sources.source_of_class(test, named[0])
+        raise compiling.nothing_to_run(test)
+    sources = sources or locating.source_of_class(test, named[0])
     if not sources:
         return [], named
-    compiled = tools.compile(java_build.step_for_running(test, sources))
-    java_build.require_accepted(test, compiled)
+    compiled = tools.compile(compiling.step_for_running(test, sources))
+    compiling.require_accepted(test, compiled)
     return [compiled.classes], named or [_choose_main(test, compiled.mains)]
 
 
 def _compiler_test(test: Test) -> Compile:
-    sources = java_sources.own_sources(test)
+    sources = locating.own_sources(test)
     if not sources:
         raise missing(test, ".java")
-    return java_build.compile_step(test, sources, cached=False)
+    return compiling.compile_step(test, sources, cached=False)
 
 
 def _choose_main(test: Test, mains: list[str]) -> str:
