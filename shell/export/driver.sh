@@ -109,7 +109,8 @@ _tonga_choose_shell() {
 # _tonga_in_test_shell PART OUTPUT: sets $_tonga_status, or fails if the time ran out.
 # The shell between `timeout` and the test tells a test's own status 124 from a timeout.
 _tonga_in_test_shell() {
-    TONGA_MARK=$TONGA_NOTES ${_tonga_timer:+"$_tonga_timer"} ${_tonga_timer:+"$tonga_timeout"} \
+    TONGA_MARK=$TONGA_NOTES TONGA_SH=${_tonga_shell%% *} \
+        ${_tonga_timer:+"$_tonga_timer"} ${_tonga_timer:+"$tonga_timeout"} \
         sh -c '"$@"; echo $? >"$TONGA_NOTES/$0.status"' "$1" \
         $_tonga_shell -c '. "$TONGA_EXPORT/harness/test.sh"' "$tonga_file" "$1" \
         </dev/null >"$2" 2>>"$TONGA_NOTES/stderr" &

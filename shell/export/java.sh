@@ -75,10 +75,10 @@ _tonga_step() {
     esac
 }
 
-_tonga_jvm_said() { command -p grep -q -E "$1" "$TONGA_NOTES/stderr" "$TONGA_NOTES/stdout"; }
+_tonga_printed() { command -p grep -q -E "$1" "$TONGA_NOTES/stderr" "$TONGA_NOTES/stdout"; }
 
 _tonga_fail_if_crashed() {
-    ! _tonga_jvm_said '^# (A fatal error has been detected|There is insufficient memory)' ||
+    ! _tonga_printed '^# (A fatal error has been detected|There is insufficient memory)' ||
         tonga_end failed 'the JVM crashed'
 }
 
@@ -92,8 +92,8 @@ tonga_java() {
             command -p grep -q '^</testsuite>$' "$SUBTESTS" &&
             ! command -p grep -q -E 'NoClassDefFoundError|ClassNotFoundException' "$SUBTESTS" ||
             tonga_end error "exit status $_tonga_status, before its cases had ended"
-    elif ! _tonga_jvm_said 'Exception in thread "main"' && _tonga_jvm_said '^Error(:| occurred)' &&
-        _tonga_jvm_said 'main class|Main method|Java Virtual Machine|initialization|could not open'
+    elif ! _tonga_printed 'Exception in thread "main"' && _tonga_printed '^Error(:| occurred)' &&
+        _tonga_printed 'main class|Main method|Java Virtual Machine|initialization|could not open'
     then
         tonga_end error "the JVM didn't start the class"
     fi
@@ -120,8 +120,8 @@ tonga_action() {
     _tonga_step "$@"
     case $_tonga_expected:$_tonga_status in
         passes:95 | fails:97) _tonga_skipped= ;;
-        passes:96) _tonga_jvm_said '^tonga: status 96: ' && _tonga_skipped=1 ;;
-        *:98) _tonga_jvm_said '^tonga: status 98: ' && tonga_end error "its class can't be run" ;;
+        passes:96) _tonga_printed '^tonga: status 96: ' && _tonga_skipped=1 ;;
+        *:98) _tonga_printed '^tonga: status 98: ' && tonga_end error "its class can't be run" ;;
         *) false ;;
     esac || tonga_end failed "exit status $_tonga_status, where 95 is a pass and 97 a failure"
 }
@@ -134,6 +134,8 @@ tonga_shell_action() {
     _tonga_expected=$1
     shift
     _tonga_step "$@"
+    # tonga's shell stops at this bash syntax, where dash goes on.
+    ! _tonga_printed ': \[\[: not found$' || _tonga_status=2
     case $_tonga_expected:$_tonga_status in
         passes:0 | fails:[!0]*) ;;
         passes:*) tonga_end failed "exit status $_tonga_status" ;;

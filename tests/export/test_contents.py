@@ -2,12 +2,13 @@
 
 import os
 import random
+import re
 import subprocess
 import tarfile
 
 import pytest
 
-from tests.conftest import require
+from tests.conftest import PROJECT, require
 from tonga.export.words import Words
 
 SECRET = "s3cret-'value'"
@@ -43,16 +44,17 @@ def test_secrets_become_inputs(suite, export):
             "tonga.sh": "ask PIN 'Pin?' --secret\nexport URL=db://u:$PIN@host/$API_TOKEN",
             "tonga.local.sh": f'PIN="{SECRET}"',
             "all.testlist": "t shell DB_PASSWORD=k9x2",
-            "t.sh": 'echo "$URL"; test ${#DB_PASSWORD} = 4  # not tonga.local.sh',
+            "t.sh": 'echo "$URL"; test ${#DB_PASSWORD} = 4 ${CI_TOKEN:+}  # not tonga.local.sh',
             "t.gold": "db://u:$PIN@host/$API_TOKEN\n",
         }
     )
-    export.make("-D", "API_TOKEN=0123456789abc")
+    export.make("-D", "API_TOKEN=0123456789abc", env={"CI_TOKEN": "from the caller"})
     assert export.names() == {"t.sh", "t.gold"}
-    for value in (b"s3cret", b"0123456789abc", b"k9x2"):
+    for value in (b"s3cret", b"0123456789abc", b"k9x2", b"from the caller"):
         assert value not in export.content()
     assert export.run() == 2 and not export.verdicts
     inputs = {"PIN": "another value", "API_TOKEN": "another token", "DB_PASSWORD": "abcd"}
+    inputs["CI_TOKEN"] = "yet another"
     assert all(f"set {name} in the environment" in export.out for name in inputs)
     assert export.run(env=inputs) == 0, export.out
 
@@ -120,3 +122,11 @@ def test_any_value_survives_as_a_word():
     env = {"BASE": "/my suite", "KEY": SECRET}
     printed = subprocess.check_output([require("dash"), "-c", script], env=env)
     assert printed.decode().split("\0")[:-1] == values
+
+
+def test_each_command_behind_the_library_has_a_plain_version():
+    library = (PROJECT / "shell/library.sh").read_text()
+    plain = "".join(path.read_text() for path in (PROJECT / "shell/export").iterdir())
+    called = set(re.findall(r"(?<![${])\b_tonga_\w+", library))
+    assert "_tonga_complain" in called
+    assert called <= set(re.findall(r"(?m)^(\w+)\(\)", library + plain))

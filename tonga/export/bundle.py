@@ -74,7 +74,10 @@ class Bundle:
             self._choose_files(test)
         hidden = {os.fsencode(v): n for v, n in self._secrets.items() if len(v) >= SHORTEST_MASKED}
         for item in self._items():
-            if name := next((n for value, n in hidden.items() if value in (item.data or b"")), ""):
+            is_shipped = item.name.startswith("harness/")
+            if name := not is_shipped and next(
+                (n for value, n in hidden.items() if value in (item.data or b"")), ""
+            ):
                 raise UserError(
                     f"can't export: its {item.name} would hold the value of the secret {name}."
                     f" Write ${name} in place of the value"

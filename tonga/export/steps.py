@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from tonga.export.recorder import Recorded, Recorder
-from tonga.export.words import Words
+from tonga.export.words import Words, stand_in
 from tonga.jvm import files, javac
 from tonga.model import Call, Compile, Program, Script, ShellText, Step
 from tonga.run.case import Case
@@ -73,7 +73,7 @@ class StepWriter:
         if isinstance(step, Script):
             self._add("mkdir -p", [(step.environment or {})["TESTCLASSES"]])
             start = f"tonga_shell_action {'passes' if 0 in step.passes else 'fails'}"
-            self._add(start, [*given, "sh", step.path, *step.args])
+            self._add(start, [*given, stand_in("TONGA_SH"), step.path, *step.args])
         elif 0 in step.passes:
             self._add("tonga_shell_action passes", [*given, *step.argv])
         else:

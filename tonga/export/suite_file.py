@@ -50,6 +50,8 @@ class SuiteFile:
             configuration.root: "$TESTBASE",
         }
         declared = sorted(filter(is_secret, configuration.variables))
+        # Those that the tests read from the caller's environment.
+        self.inputs |= {name: SECRET for name in self.secrets.values() if name in used}
         lines = [
             "# What the suite's tonga.sh left for these tests.",
             *self._assignments(used, paths),
