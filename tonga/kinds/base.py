@@ -114,6 +114,10 @@ class Kind:
         """Whether `prepare` may return a step that uses what a .cfg defined in the shell."""
         return not self.uses_java
 
+    def is_bound_to_locale(self, environment: Mapping[str, str]) -> bool:
+        """Whether, in the C locale, its programs fail on a path that isn't ASCII."""
+        return self.uses_java
+
     def prepare(self, test: Test, tools: Tools) -> Step:
         """Run any early steps and return the last one, or raise Decided."""
         raise NotImplementedError
@@ -129,10 +133,13 @@ def missing(test: Test, extension: str) -> Decided:
     """The error for a test whose file isn't there, with the nearest name that is."""
     import difflib
 
+    from tonga.lookalikes import remark
+
     source, root = test.entry.source, test.entry.root
     wanted = f"{source}/{os.path.basename(source)}" if test.is_folder else source
     wanted = wanted.removesuffix(extension) + extension
     siblings = os.listdir(test.directory) if os.access(test.directory, os.R_OK | os.X_OK) else []
-    nearest = difflib.get_close_matches(os.path.basename(wanted), siblings[:1000], 1, 0.75)
-    hint = f"; did you mean {nearest[0]}?" if nearest else ""
+    name = os.path.basename(wanted)
+    nearest = difflib.get_close_matches(name, siblings[:1000], 1, 0.75)
+    hint = f"; did you mean {nearest[0]}?{remark(name, nearest[0])}" if nearest else ""
     return Decided(ERROR, "missing", f"{test.entry.place}: no file {wanted} in {root}{hint}")

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+from collections.abc import Mapping
 
 from tonga.kinds import python
 from tonga.kinds.base import PASS, Exit, Test, Tools, missing
@@ -23,6 +24,9 @@ class PytestKind(ReportingKind):
     @property
     def needs_shell(self) -> bool:
         return False
+
+    def is_bound_to_locale(self, environment: Mapping[str, str]) -> bool:
+        return python.lacks_utf8_mode(environment)
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         root = test.entry.root

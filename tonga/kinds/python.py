@@ -46,6 +46,11 @@ def launcher(test: Test) -> list[str]:
     return [python, "-B", "-X", "faulthandler"]
 
 
+def lacks_utf8_mode(environment: Mapping[str, str]) -> bool:
+    """Python turns that mode on by itself in the C locale, unless told not to."""
+    return environment.get("PYTHONUTF8") == "0"
+
+
 class PythonKind(Kind):
     extension = ".py"
     stack_signal = signal.SIGABRT
@@ -53,6 +58,9 @@ class PythonKind(Kind):
     @property
     def needs_shell(self) -> bool:
         return False
+
+    def is_bound_to_locale(self, environment: Mapping[str, str]) -> bool:
+        return lacks_utf8_mode(environment)
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         start = launcher(test)

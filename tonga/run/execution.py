@@ -78,6 +78,7 @@ class Execution:
         self.listen()
 
     def run_step(self, step: Program | Script) -> None:
+        step = self._with_readable_paths(step)
         if isinstance(step, Script):
             script, shells = step, self.workshop.shells
             shells.position.clear()
@@ -90,6 +91,18 @@ class Execution:
 
                 step = for_debugger(step, self.case)
             self.run_program(self.process, step)
+
+    def _with_readable_paths(self, step: Program | Script) -> Program | Script:
+        """In the C locale, a JVM can't so much as find a class in a folder with an accent."""
+        words = step.argv if isinstance(step, Program) else [step.path]
+        if all(map(str.isascii, [*words, self.case.private])) or not self.case.test:
+            return step
+        environment = self.environment if step.environment is None else step.environment
+        if not self.case.kind.is_bound_to_locale(environment):
+            return step
+        from tonga.run.locales import reading_utf8
+
+        return step._replace(environment=reading_utf8(environment, self.case.test.variables))
 
     def run_program(self, process: Process, step: Program) -> None:
         own = step.environment

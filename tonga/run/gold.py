@@ -68,6 +68,10 @@ def _small_cause(expected: bytes, actual: bytes) -> str:
         return ": only the line ends differ, such as the final newline"
     if expected.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return ": the gold file is saved as UTF-16"
+    from tonga.lookalikes import hidden_difference
+
+    if cause := hidden_difference(os.fsdecode(expected), os.fsdecode(actual)):
+        return f": {cause}"
     return ": only white space differs" if expected.split() == actual.split() else ""
 
 

@@ -14,6 +14,10 @@ _END = "the end"
 
 
 def normal(keyword: str) -> str:
+    if not keyword.isascii():
+        import unicodedata
+
+        keyword = unicodedata.normalize("NFC", keyword)
     return keyword.casefold().replace("-", "_")
 
 

@@ -104,8 +104,9 @@ def _test_line(words: list[str]) -> TestLine:
     source, mark, variant = (_glob_of if is_glob else unquote)(words[0]).partition("#")
     if mark and not variant:
         raise LineError("no variant after #")
-    keywords = " ".join(_keyword(unquote(word)) for word in words[2:] if "=" not in word)
+    # Variables first: after a curly quote, the rest of the value looks like bad keywords.
     assignments = " ".join(_assignment(word) for word in words[2:] if "=" in word)
+    keywords = " ".join(_keyword(unquote(word)) for word in words[2:] if "=" not in word)
     return TestLine(
         "." if source in (".", "./") and words[1].lower() == JTREG else _inside_suite(source),
         is_glob,
@@ -142,7 +143,13 @@ def _inside_suite(name: str) -> str:
 
 
 def _keyword(word: str) -> str:
-    if not re.fullmatch(rf"(?:{_KEYWORD}|,)*", word):
+    import unicodedata
+
+    if re.search(r"[\udc80-\udcff]", word):
+        raise LineError(f"'{word}' is not UTF-8: save the list as that")
+    # Accents, and the vowels of many scripts, can be marks of their own, which \w leaves out.
+    letters = "".join(c for c in word if not unicodedata.category(c).startswith("M"))
+    if not re.fullmatch(rf"(?:{_KEYWORD}|,)*", letters):
         raise LineError(f"'{word}' is no keyword: use letters, digits and . + : @ / _ -")
     return word
 

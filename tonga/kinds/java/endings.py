@@ -101,6 +101,9 @@ def failure_to_start(test: Test, ending: Exit) -> Verdict | None:
 
 
 def _class_advice(test: Test) -> str:
+    locales = {test.variables.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG")}
+    if locales & {"C", "POSIX"} and not (test.path + test.private).isascii():
+        return "in the C locale, which the suite sets, Java reads only paths that are ASCII"
     absent = settings.absent_entries(test, "CLASSPATH")
     return "check EXECUTE_CLASS and CLASSPATH" + (f" ({absent[0]} doesn't exist)" if absent else "")
 
