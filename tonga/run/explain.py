@@ -31,6 +31,8 @@ def source_line(where: str, root: str) -> str:
 
 def describe(failure: "Failure", root: str, cause: str = "") -> tuple[str, str]:
     """A message that starts with the place, and the details behind it."""
+    from tonga.run.slips import slip_in
+
     where = place(failure.path, failure.line, root)
     command = shlex.join(failure.argv)
     source = failure.source.strip()
@@ -40,6 +42,8 @@ def describe(failure: "Failure", root: str, cause: str = "") -> tuple[str, str]:
     if not cause:
         details.append(f"status: {failure.status}{_signal_note(failure.status)}")
     details += _call_chain(failure.calls, root)
+    if slip := slip_in(failure):
+        details.append(f"hint: {slip}")
     return f"{where}: {cause or failure.message or command or source}", "\n".join(details)
 
 

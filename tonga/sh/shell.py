@@ -8,9 +8,9 @@ from collections.abc import Callable, Container, Mapping
 
 from tonga.sh import builtins
 from tonga.sh.blame import Blame, explanation, outside_library
-from tonga.sh.errors import Return, ShellExit
+from tonga.sh.errors import ParseError, Return, ShellExit
 from tonga.sh.execute import analysis, dispatch, programs, subshells
-from tonga.sh.execute.scripts import ScriptRunner, read_source
+from tonga.sh.execute.scripts import ScriptRunner, checked_source, read_source, report
 from tonga.sh.options import LETTERS
 from tonga.sh.position import Position
 from tonga.sh.state import Run, State
@@ -129,9 +129,12 @@ class Shell(State):
 
     # Running
 
-    def run_file(self, path: str, *, cfg: bool = False) -> int:
-        """Run a file in this shell. Raises ShellExit if the shell must end."""
-        parser = Parser(self._read(path), Place(path, 1), self.aliases)
+    def run_file(self, path: str, *, cfg: bool = False, settings: bool = False) -> int:
+        """Run a file in this shell. Raises ShellExit if the shell must end.
+
+        In a file of `settings`, as a `cfg` is, what an editor adds must not get into values.
+        """
+        parser = Parser(self._read(path, settings or cfg), Place(path, 1), self.aliases)
         parser.joins_assignments, parser.requires_delimiters = cfg, self.requires_delimiters
         return self.run_top_level(lambda: self.runner.run_parsed(parser))
 
@@ -246,9 +249,11 @@ class Shell(State):
         shell.traps.actions.update(self.traps.actions)
         return shell.finish(subshells.status_of(shell, lambda: shell.run_file_here(path)))
 
-    def _read(self, path: str) -> str:
+    def _read(self, path: str, settings: bool) -> str:
         try:
-            return read_source(path)
+            return checked_source(path, settings)
+        except ParseError as error:
+            raise report(self, error) from None
         except OSError as error:
             raise self.error(f"cannot open {path}: {error.strerror}") from None
 

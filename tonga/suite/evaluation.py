@@ -23,7 +23,7 @@ def run_suite_script(shell: Shell, before: Configuration) -> Configuration:
     shell.set_arguments(path, [])
     shell.record_assignments()
     shell.set_options("e")
-    shell.run_file(path)
+    shell.run_file(path, settings=True)
     for name, value in before.variables.items():
         shell.set(name, value, export=True)
     return Configuration(

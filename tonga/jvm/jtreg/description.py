@@ -119,6 +119,9 @@ def read_descriptions(path: str, folder: Folder) -> list[Description]:
     """Raises OSError."""
     with open(path, "rb", buffering=0) as file:
         data = file.readall()
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        # UTF-16. The test must be found, for javac or the shell to say that it can't run.
+        data = data.decode("utf-16", errors="replace").encode()
     if b"@test" not in data and not folder.framework:
         return []
     text = data.decode(errors="surrogateescape").removeprefix("\ufeff")

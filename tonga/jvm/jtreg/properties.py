@@ -4,16 +4,32 @@ import os
 import re
 from functools import cache, cached_property
 
+from tonga.model import UserError
+
 ROOT_FILE = "TEST.ROOT"
 _FOLDER_FILE = "TEST.properties"
 _ENTRY = r"(?m)^[ \t\f]*(?![#!\s])((?:[^\s:=\\]|\\.)*)[ \t\f]*[:=]?[ \t\f]*(.*)"
 _CONTINUATION = r"(?m)^[ \t\f]*[#!].*|(?:[^\\\n]|\\.|\\\n[ \t\f]*)+"
+# Java reads these without a word, and loses settings or a group's tests.
+_MISTAKES = (
+    (r"\0", "has NUL bytes, as UTF-16 does: save it as UTF-8 text"),
+    (
+        r"(?m)^(?![ \t]*[#!]).*(?<!\\)\\[ \t]+\n[ \t]+[^\s#!]",
+        "remove the space after the \\, or the next line doesn't continue this one",
+    ),
+    (r"(?m)^[ \t]*[\w.-]*\xa0", "has a no-break space, which would become part of a name"),
+)
 
 
 def read_properties(path: str) -> dict[str, str]:
-    """A file in the form of java.util.Properties. Raises OSError."""
+    """A file in the form of java.util.Properties. Raises OSError and UserError."""
     with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-        lines = re.findall(_CONTINUATION, file.read())
+        text = file.read()
+    for pattern, cause in _MISTAKES:
+        if match := re.search(pattern, text):
+            line = text.count("\n", 0, match.start()) + 1
+            raise UserError(f"{path}:{line}: {cause}")
+    lines = re.findall(_CONTINUATION, text)
     text = "\n".join(re.sub(r"\\\n[ \t\f]*", "", line) for line in lines)
     return {_unescaped(name): _unescaped(value).strip() for name, value in re.findall(_ENTRY, text)}
 

@@ -13,6 +13,8 @@ from tonga.sh.syntax.scanner import clean_source
 
 SYNTAX_ERROR = 2
 _CACHED_EVALS = 1024
+_UTF_16_MARKS = (os.fsdecode(b"\xff\xfe"), os.fsdecode(b"\xfe\xff"))
+_CURLY_VALUE = r"(?m)^([ \t]*(?:export +)?\w+=)[\u2018\u2019\u201c\u201d].*"
 
 # How scripts make arrays. Each text is new, so it would be parsed and compiled every time.
 _PLAIN_ASSIGNMENT = re.compile(
@@ -23,6 +25,21 @@ _PLAIN_ASSIGNMENT = re.compile(
 def read_source(path: str) -> str:
     with open(path, "rb", buffering=0) as file:
         return clean_source(os.fsdecode(file.readall()))
+
+
+def checked_source(path: str, settings: bool) -> str:
+    """Raises ParseError for a file that an editor has spoilt."""
+    text = read_source(path)
+    if text.startswith(_UTF_16_MARKS):
+        raise ParseError("the file is saved as UTF-16: save it as UTF-8", path, 1, 1, "")
+    if not settings:
+        return text
+    text = text.replace("\r\n", "\n")
+    if not text.isascii() and (curly := re.search(_CURLY_VALUE, text)):
+        line = text.count("\n", 0, curly.start()) + 1
+        cause = "the value starts with a curly quote: use ' or \""
+        raise ParseError(cause, path, line, len(curly[1]) + 1, curly[0])
+    return text
 
 
 def report(sh: State, error: ParseError) -> ShellError:

@@ -9,9 +9,10 @@ MAX_NESTING = 200
 
 
 def clean_source(text: str) -> str:
-    """A file's text without a byte-order mark, and with LF line ends if all of them are CRLF."""
+    """A file's text without a byte-order mark, and with LF line ends unless a CR may be data."""
     text = text.removeprefix("\ufeff")
-    if "\r\n" in text and text.count("\r\n") == text.count("\n"):
+    # Not all: a tool that adds a line to a CRLF file often ends it with LF.
+    if text.find("\r\n") == text.find("\n") - 1 and 2 * text.count("\r\n") > text.count("\n"):
         return text.replace("\r\n", "\n")
     # With old Mac line ends, a first comment would swallow the whole script.
     if "\n" not in text and (text.endswith("\r") or text.startswith("#")):
