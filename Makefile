@@ -8,7 +8,9 @@ COMMA := ,
 demo: .venv-demo/ready
 	.venv-demo/bin/tonga run --html
 
+# tonga runs its own command-line tests. pytest checks, from outside, that its verdicts are right.
 test: .venv-test/ready
+	PATH="$(CURDIR)/.venv-test/bin:$$PATH" tonga run tests/self -o .venv-test/results
 	.venv-test/bin/pytest -q -n auto --maxprocesses 4
 
 lint: .venv-lint/ready

@@ -1,48 +1,11 @@
 import os
 import pty
 import re
-import subprocess
 from contextlib import suppress
 
 import pytest
 
 from tests.conftest import require
-
-
-def without_times(text):
-    return re.sub(r"\d+\.\d+ s", "T", text)
-
-
-def test_passes_are_silent(suite):
-    run = suite.shell_tests({"a": "echo noise", "b": "skip"}).run()
-    expected = "results: tonga-results/results.xml\n2 tests in T: 1 passed, 0 failed, 1 skipped\n"
-    assert (run.status, without_times(run.out), run.err) == (0, expected, "")
-    assert "PASS a" in suite.run("-v").out
-
-
-def test_a_failure_shows_its_cause_output_and_a_rerun_command_that_works(suite):
-    suite.write({"my.list": "'a b' shell\nother shell\n", "other.sh": ""})
-    suite.write({"a b.sh": 'echo out; echo err >&2\ntest "$N" -eq 4\n'})
-    run = suite.run("my.list", "-D", "N=3")
-    assert without_times(run.out).splitlines() == [
-        "FAIL a b (exit status 1, T)",
-        "  a b.sh:2: test 3 -eq 4",
-        '    source: test "$N" -eq 4',
-        "    ran as: test 3 -eq 4",
-        "    status: 1",
-        "  stdout:",
-        "  | out",
-        "  stderr:",
-        "  | err",
-        f"  folder: tonga-results/{run['a b'].get('folder')}",
-        "  rerun: tonga run my.list -D N=3 -t 'a b'",
-        "",
-        "results: tonga-results/results.xml",
-        "2 tests in T: 1 passed, 1 failed",
-    ]
-    command = run.text("a b", "rerun")
-    again = subprocess.run(command, shell=True, cwd=suite.root, env=suite.env, capture_output=True)
-    assert b"test 3 -eq 4" in again.stdout and b"1 test in" in again.stdout
 
 
 def on_a_terminal(suite, env):
@@ -92,17 +55,6 @@ def test_closed_standard_streams_do_not_corrupt_the_results(suite):
     suite.shell_tests({"a": "echo out; false", "b": "cat"}).write({"tonga.sh": "echo configured"})
     run = suite.run(before=["sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh"])
     assert (run.status, run.statuses) == (1, {"a": "failed", "b": "passed"})
-
-
-@pytest.mark.parametrize("arguments", ["frob", "run --frob", "run -j 0", "run -D X", "run no.list"])
-def test_a_wrong_call_is_status_2(suite, arguments):
-    run = suite.shell_tests({"t": ""}).tonga(*arguments.split())
-    assert (run.status, run.xml, bool(run.err)) == (2, None, True)
-
-
-def test_tonga_sh_is_the_shell(suite):
-    run = suite.tonga("sh", "-c", 'echo "$0 $1"; exit 7', "zero", "--help")
-    assert (run.status, run.out) == (7, "zero --help\n")
 
 
 def test_of_several_steps_only_the_last_is_shown_and_the_results_keep_all(suite):

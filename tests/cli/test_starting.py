@@ -7,27 +7,6 @@ import pytest
 from tests.conftest import PROJECT, require
 
 
-def test_the_starter_suite_passes(suite):
-    assert suite.tonga("init").status == 0
-    run = suite.run("--html")
-    assert (run.status, set(run.statuses.values())) == (0, {"passed"})
-    assert (run.folder / "results.html").exists()
-
-
-def test_init_lists_the_tests_that_are_there_and_overwrites_nothing(suite):
-    suite.write({"t/my test.sh": "test -f data", "t/data": "", "t/x.py": "", "t/x.sh": ""})
-    suite.write({"tonga.sh": "MINE=1", "build.sh": "touch built", "setup.py": "exit(1)"})
-    assert suite.tonga("init").status == 0
-    run = suite.run()
-    assert run.status == 0 and {"t/my test", "t/x", "t/x#shell"} == set(run.statuses)
-    assert (suite.root / "tonga.sh").read_text() == "MINE=1"
-    assert not (suite.root / "built").exists()
-
-    before = (suite.root / "all.testlist").read_text()
-    assert suite.tonga("init").status == 2
-    assert (suite.root / "all.testlist").read_text() == before
-
-
 @pytest.mark.parametrize("before", [b"", b"*.o", b"*.o\r\n/tonga-results\r\n"])
 def test_init_keeps_answers_and_results_out_of_git(suite, before):
     git = [require("git"), "-C", suite.root, "-c", "core.excludesFile="]

@@ -1,62 +1,7 @@
 import random
 import re
 
-import pytest
-
 from tonga.suite.keywords import parse_expression
-
-LIST = """
-cli/a      command  quick,cli     COMMAND=true
-cli/ab     command  cli Long-Run  COMMAND=true
-cli/sub/c  command  net           COMMAND=true
-sort#1     python   quick
-sort#2     python
-"""
-
-
-@pytest.fixture
-def listed(suite):
-    return suite.write(
-        {"all.testlist": LIST, "tonga.sh": "KEYWORDS='spare, unused'", "sort.py": ""}
-    )
-
-
-@pytest.mark.parametrize(
-    ("arguments", "expected"),
-    [
-        (["-k", "net | quick & !cli"], "cli/sub/c sort#1"),
-        (["-k", "NOT (long_run or Python) and not spare"], "cli/a cli/sub/c"),
-        (["-k", "quick", "-k", "command"], "cli/a"),
-        (["-t", "cli/a"], "cli/a"),
-        (["-t", "cli/sub/", "-t", "sort"], "cli/sub/c sort#1 sort#2"),
-        (["-t", "*c", "-t", "sort#2"], "cli/sub/c sort#2"),
-        (["-t", "cli", "-k", "!net"], "cli/a cli/ab"),
-    ],
-)
-def test_filters(listed, arguments, expected):
-    assert listed.names(*arguments) == expected.split()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "status", "message"),
-    [
-        (["-k", "qiuck"], 2, "did you mean 'quick'?"),
-        (["-k", "quick,cli"], 2, "'quick&cli' or 'quick|cli'"),
-        (["-k", "quick cli"], 2, "expected & or | before 'cli'"),
-        (["-k", "(quick"], 2, "a ( has no )"),
-        (["-k", ""], 2, "expected a keyword"),
-        (["-k", "quick & net"], 3, "nothing selected"),
-        (["-k", "unused"], 3, "nothing selected"),
-        (["-t", "cli/abb"], 3, "did you mean 'cli/ab'?"),
-        (["-t", "cli/a", "-t", "typo"], 2, "'typo' matches no test"),
-        (["--shard", "3/2"], 2, "write I/N"),
-    ],
-)
-def test_bad_filters_leave_the_last_results_alone(listed, arguments, status, message):
-    before = (listed.run().folder / "results.xml").read_bytes()
-    run = listed.run(*arguments)
-    assert (run.status, message in run.err) == (status, True), run
-    assert (run.folder / "results.xml").read_bytes() == before
 
 
 def random_expression(chance, depth):
@@ -93,8 +38,8 @@ def test_shards_are_disjoint_complete_and_balanced(suite):
     assert run.xml.findtext("selection/option[@name='shard']") == "2/2"
 
 
-def test_an_empty_shard_still_has_results(listed):
-    run = listed.run("--shard", "9/9")
+def test_an_empty_shard_still_has_results(suite):
+    run = suite.shell_tests({"a": "", "b": ""}).run("--shard", "9/9")
     assert (run.status, run.statuses) == (0, {})
 
 
