@@ -1,5 +1,6 @@
 """The files that users type, as other editors and systems save them."""
 
+import subprocess
 import sys
 import unicodedata
 
@@ -30,6 +31,24 @@ def test_mixed_line_ends_stay_out_of_settings(suite, name):
     text = b"export A=1\nexport B=2\r\nstart() {\n:\n}\r\n"
     run = suite.write(LISTED | {name: text, "t.sh": 'assert_equal "$A$B" 12'}).run()
     assert run.statuses == {"t": "passed"}, run
+
+
+def test_mixed_line_ends_stay_out_of_an_export(suite):
+    files = dict.fromkeys(SETTINGS, b"start() { :; }\nexport A=${A}1\r\n")
+    suite.write(LISTED | files | {"t.sh": 'assert_equal "$A" 111'})
+    assert suite.tonga("export", "-o", "out", env={"A": ""}).status == 0
+    exported = subprocess.run(["sh", "out/run.sh"], cwd=suite.root, env=suite.env | {"A": ""})
+    assert exported.returncode == 0
+
+
+@pytest.mark.parametrize("name", ["t.GOLD", "t#v.Gold", "t.CFG", "t.cfg.txt", "Tonga.sh"])
+def test_a_misnamed_file_is_not_ignored(suite, name):
+    run = suite.write({"all.testlist": "t#v command COMMAND=true", name: "false"}).run()
+    assert f"{name} would be ignored" in said(run)
+
+
+def test_a_lists_extension_may_be_in_capitals(suite):
+    assert suite.write({"ALL.TESTLIST": "t command"}).names() == ["t"]
 
 
 def test_a_crlf_script_may_have_a_line_added_by_another_tool(suite):

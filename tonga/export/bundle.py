@@ -19,6 +19,7 @@ from tonga.masking import SHORTEST_MASKED
 from tonga.model import Decided, Entry, UserError
 from tonga.sh.execute.scripts import read_source
 from tonga.suite import limits
+from tonga.suite.layout import CONFIGURATION
 from tonga.suite.plan import Plan
 
 _RUN_SH = """\
@@ -173,7 +174,8 @@ class Bundle:
             elif os.path.isfile(path):
                 is_script = path in self._scripts or os.path.basename(path) in luggage.sourced
                 # Other shells would misread CRLF and a byte-order mark.
-                data = os.fsencode(read_source(path)) if is_script else files.read(path)
+                settings = path == f"{root}/{CONFIGURATION}" or is_within(path, f"{root}/fixtures")
+                data = os.fsencode(read_source(path, settings)) if is_script else files.read(path)
                 if os.fsencode(root + "/") in data:
                     self.warnings.append(f"{name} names {root}, which is this machine's")
                 yield Item(name, data, 0o755 if os.stat(path).st_mode & 0o100 else 0o644)

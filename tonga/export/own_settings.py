@@ -87,7 +87,7 @@ def as_plain_sh(case: Case) -> tuple[str, list[str]]:
     """Its line and .cfg, and the secrets whose values were taken out of them. Raises Decided."""
     line = "".join(f"{word}\n" for word in split_words(case.entry.assignments)[0])
     try:
-        text = line + (read_source(case.cfg) if case.cfg else "")
+        text = line + (read_source(case.cfg, settings=True) if case.cfg else "")
         translator = _Translator(text, Place(case.cfg, 1), {})
         return translator.translate(), translator.secrets
     except OSError as problem:

@@ -10,7 +10,7 @@ from tonga.kinds.registry import find_kind
 from tonga.masking import Mask, secrets_among, split_secrets
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.suite.configuration import Configuration
-from tonga.suite.layout import locate
+from tonga.suite.layout import locate, misnamed_side_files
 from tonga.suite.settings import DEFAULT_SETTINGS, SOURCE, literal_values, settings_from
 from tonga.suite.words import LineError, literal_assignments
 
@@ -110,6 +110,8 @@ class Case:
         assert self.test is not None
         if self.location.is_folder:
             self._refuse_strays()
+        if self.kind.has_side_files and (misnamed := misnamed_side_files(self.location.directory)):
+            self._refuse_misnamed(misnamed)
         if self.kind.needs_file and not self.test.path:
             raise missing(self.test, self.kind.extension)
         return self.kind.prepare(self.test, tools)
@@ -119,6 +121,13 @@ class Case:
             stray = self.location.directory + extension
             if _existing(stray):
                 advice = f"{stray} would be ignored: move it to {self.location.stem}{extension}"
+                raise Decided(ERROR, "config", advice)
+
+    def _refuse_misnamed(self, misnamed: Mapping[str, tuple[str, str]]) -> None:
+        for stem in misnamed.keys() & {self.location.stem, self.own_gold.removesuffix(".gold")}:
+            wrong, right = misnamed[stem]
+            if not _existing(right):
+                advice = f"{wrong} would be ignored: name it {os.path.basename(right)}"
                 raise Decided(ERROR, "config", advice)
 
     @property

@@ -1,12 +1,16 @@
 """Where a suite keeps things: its root, and the files that a name stands for."""
 
 import os
+from functools import lru_cache
 from typing import NamedTuple
 
-from tonga.model import Entry
+from tonga.model import Entry, UserError
 
 CONFIGURATION = "tonga.sh"
 LIST_SUFFIX = ".testlist"
+# As a system that ignores letter case, or Notepad, may leave these names.
+_MISNAMED_CONFIGURATIONS = ("Tonga.sh", "TONGA.SH", "tonga.SH", "tonga.sh.txt")
+_NEARLY_SIDE_FILES = (".gold", ".cfg", ".gold.txt", ".cfg.txt")
 
 
 class Location(NamedTuple):
@@ -25,9 +29,32 @@ def find_root(start: str, owner: int) -> str | None:
         candidate = os.path.join(folder, CONFIGURATION)
         if os.path.isfile(candidate) and (folder == start or os.stat(candidate).st_uid == owner):
             return folder
+        if folder == start:
+            _refuse_misnamed_configuration(folder)
         if folder == os.path.dirname(folder):
             return None
         folder = os.path.dirname(folder)
+
+
+def _refuse_misnamed_configuration(folder: str) -> None:
+    for name in _MISNAMED_CONFIGURATIONS:
+        if os.path.isfile(f"{folder}/{name}"):
+            raise UserError(f"{folder}/{name} would be ignored: name it {CONFIGURATION}")
+
+
+@lru_cache(maxsize=4096)
+def misnamed_side_files(folder: str) -> dict[str, tuple[str, str]]:
+    """By stem: a file that is nearly a .gold or .cfg, and the path that it should have."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return {}
+    found = {}
+    for name in [name for name in names if name.lower().endswith(_NEARLY_SIDE_FILES)]:
+        stem, extension = os.path.splitext(name[:-4] if name.lower().endswith(".txt") else name)
+        if name != (right := stem + extension.lower()):
+            found[f"{folder}/{stem}"] = (f"{folder}/{name}", f"{folder}/{right}")
+    return found
 
 
 def root_of_list(path: str) -> str:

@@ -46,7 +46,7 @@ def _lists_in(folder: str) -> list[str]:
     return [
         shown_path(os.path.join(folder, name))
         for name in names
-        if name.endswith(LIST_SUFFIX) and not name.startswith(".")
+        if name.lower().endswith(LIST_SUFFIX) and not name.startswith(".")
     ]
 
 

@@ -22,20 +22,19 @@ _PLAIN_ASSIGNMENT = re.compile(
 ).fullmatch
 
 
-def read_source(path: str) -> str:
+def read_source(path: str, settings: bool = False) -> str:
+    """In a file of `settings`, a CR that ends a line is never data."""
     with open(path, "rb", buffering=0) as file:
-        return clean_source(os.fsdecode(file.readall()))
+        text = clean_source(os.fsdecode(file.readall()))
+    return text.replace("\r\n", "\n") if settings else text
 
 
 def checked_source(path: str, settings: bool) -> str:
     """Raises ParseError for a file that an editor has spoilt."""
-    text = read_source(path)
+    text = read_source(path, settings)
     if text.startswith(_UTF_16_MARKS):
         raise ParseError("the file is saved as UTF-16: save it as UTF-8", path, 1, 1, "")
-    if not settings:
-        return text
-    text = text.replace("\r\n", "\n")
-    if not text.isascii() and (curly := re.search(_CURLY_VALUE, text)):
+    if settings and not text.isascii() and (curly := re.search(_CURLY_VALUE, text)):
         line = text.count("\n", 0, curly.start()) + 1
         cause = "the value starts with a curly quote: use ' or \""
         raise ParseError(cause, path, line, len(curly[1]) + 1, curly[0])
