@@ -1,13 +1,56 @@
 """Compares a file or folder that a test made with the one that it should equal."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from tonga.masking import Mask
+from tonga.run.case import Case
 from tonga.run.gold import LARGEST, Gold, Mismatch
 from tonga.trees import remove_tree
 
+_DIFFS_SHOWN = 20
 
-def compare_trees(gold: Gold, actual: str, expected: str) -> Iterator[Mismatch]:
+
+def assert_gold(
+    case: Case, mask: Mask, actual: str, expected: str, on_update: Callable[[str], None] | None
+) -> Mismatch | None:
+    """With `on_update`, the expected tree is first rewritten, and that hears of each change."""
+    among_sources = os.path.join(case.location.directory, expected)
+    if os.path.lexists(among_sources) or not os.path.lexists(expected):
+        expected = among_sources
+    if not os.path.exists(actual):
+        return Mismatch(f"there is no {actual}", "")
+    if os.path.exists(expected) and os.path.samefile(actual, expected):
+        return Mismatch(f"{actual} is compared with itself", "")
+    gold = Gold(case.folders(), mask, case.entry.root)
+    actual, expected = os.path.normpath(actual), os.path.normpath(expected)
+    try:
+        if on_update and not case.settings.expect_failure and _may_rewrite(case, expected):
+            for remark in _update(gold, actual, expected):
+                on_update(remark)
+        return _summed(list(_compare(gold, actual, expected))[:_DIFFS_SHOWN])
+    except OSError as problem:
+        return Mismatch(f"{problem.filename}: {problem.strerror}", "")
+
+
+def _may_rewrite(case: Case, expected: str) -> bool:
+    """Only gold among the sources, and never a folder that holds the test or its results."""
+    path = os.path.realpath(expected) + "/"
+    held = (case.location.directory + "/", case.workdir + "/")
+    results = os.path.dirname(case.workdir) + "/"
+    return (
+        path.startswith(case.entry.root + "/")
+        and not path.startswith(results)
+        and not any(folder.startswith(path) for folder in held)
+    )
+
+
+def _summed(mismatches: list[Mismatch]) -> Mismatch | None:
+    summary = "\n".join(mismatch.summary for mismatch in mismatches)
+    return Mismatch(summary, "".join(each.diff for each in mismatches)) if mismatches else None
+
+
+def _compare(gold: Gold, actual: str, expected: str) -> Iterator[Mismatch]:
     for name, actual_kind, expected_kind in _pairs(actual, expected):
         made, wanted = actual + name, expected + name
         if actual_kind != expected_kind:
@@ -16,7 +59,7 @@ def compare_trees(gold: Gold, actual: str, expected: str) -> Iterator[Mismatch]:
             yield mismatch
 
 
-def update_tree(gold: Gold, actual: str, expected: str) -> Iterator[str]:
+def _update(gold: Gold, actual: str, expected: str) -> Iterator[str]:
     """Make the expected tree equal the actual one, and say what changed."""
     for name, actual_kind, expected_kind in list(_pairs(actual, expected)):
         made, wanted = actual + name, expected + name

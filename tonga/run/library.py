@@ -4,6 +4,7 @@ import mmap
 import os
 import stat
 import time
+from functools import partial
 
 from tonga.data import data_path
 from tonga.masking import secrets_among
@@ -11,7 +12,7 @@ from tonga.model import PORT_FOLDER, SKIP_STATUS
 from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
-from tonga.run.gold import Gold, unified_diff
+from tonga.run.gold import unified_diff
 from tonga.run.system import private_file
 from tonga.sh.blame import outside_library
 from tonga.sh.errors import ShellExit
@@ -19,7 +20,6 @@ from tonga.sh.series import SeriesShell
 from tonga.sh.shell import Shell
 
 _LARGEST_CAPTURE = 64 * 2**20
-_DIFFS_SHOWN = 20
 _TAME = frozenset(("fail", "skip", "run", "subtest", "attach", "free_port")).union(
     f"assert_{what}" for what in ("equal", "match", "status", "file", "gold")
 )
@@ -180,47 +180,17 @@ class Library:
         return bool(death)
 
     def _gold(self, shell: Shell, args: list[str]) -> int:
-        actual, expected = args
-        among_sources = os.path.join(self.case.location.directory, expected)
-        if os.path.lexists(among_sources) or not os.path.lexists(expected):
-            expected = among_sources
-        if not os.path.exists(actual):
-            return self._record(shell, "gold", f"assert_gold: there is no {actual}")
-        if os.path.exists(expected) and os.path.samefile(actual, expected):
-            return self._record(shell, "gold", f"assert_gold: {actual} is compared with itself")
-        try:
-            return self._compare(shell, os.path.normpath(actual), os.path.normpath(expected))
-        except OSError as problem:
-            cause = f"assert_gold: {problem.filename}: {problem.strerror}"
-            return self._record(shell, "gold", cause)
+        """ACTUAL EXPECTED"""
+        from tonga.run.gold_trees import assert_gold
 
-    def _compare(self, shell: Shell, actual: str, expected: str) -> int:
-        from tonga.run.gold_trees import compare_trees, update_tree
-
-        case = self.case
-        gold = Gold(
-            case.folders(), case.mask.plus(secrets_among(shell.exported())), case.entry.root
+        remark = partial(self._notebook.write, notes.REMARK)
+        mask = self.case.mask.plus(secrets_among(shell.exported()))
+        mismatch = assert_gold(
+            self.case, mask, args[0], args[1], remark if self._update_gold else None
         )
-        if self._update_gold and not case.settings.expect_failure and self._may_rewrite(expected):
-            for remark in update_tree(gold, actual, expected):
-                self._notebook.write(notes.REMARK, remark)
-        mismatches = list(compare_trees(gold, actual, expected))
-        if not mismatches:
+        if not mismatch:
             return 0
-        summaries = "\n".join(mismatch.summary for mismatch in mismatches[:_DIFFS_SHOWN])
-        diff = "".join(mismatch.diff for mismatch in mismatches[:_DIFFS_SHOWN])
-        return self._record(shell, "gold", f"assert_gold: {summaries}", diff)
-
-    def _may_rewrite(self, expected: str) -> bool:
-        """Only gold among the sources, and never a folder that holds the test or its results."""
-        path = os.path.realpath(expected) + "/"
-        held = (self.case.location.directory + "/", self.case.workdir + "/")
-        results = os.path.dirname(self.case.workdir) + "/"
-        return (
-            path.startswith(self.case.entry.root + "/")
-            and not path.startswith(results)
-            and not any(folder.startswith(path) for folder in held)
-        )
+        return self._record(shell, "gold", f"assert_gold: {mismatch.summary}", mismatch.diff)
 
 
 def _call_as_script(shell: Shell, argv: list[str]) -> int:
