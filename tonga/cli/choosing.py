@@ -1,15 +1,16 @@
-"""From a request to the tests that it selects."""
+"""From a request to the tests that it selects, and the plan that runs them."""
 
 import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
-from tonga.cli.request import Request
+from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
 from tonga.cli.streams import warn
 from tonga.kinds.registry import EXTENSIONS
 from tonga.model import BAD, NOT_RUN, Entry, NothingSelected, Problem, UserError
 from tonga.results.text import one_line
 from tonga.run.services import Services
 from tonga.suite.loading import Catalogue, default_lists, load
+from tonga.suite.plan import Plan, Policy
 from tonga.suite.selection import select, shard
 from tonga.suite.settings import refuse_line_only, settings_from
 from tonga.suite.words import LineError
@@ -31,6 +32,32 @@ class Choice(NamedTuple):
     fixtures: dict[str, tuple["Fixture", ...]]
     split: str
     """For a shard, a checksum of what was divided. Only shards that agree make a whole."""
+
+    def to_run(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.name not in self.excluded]
+
+    def plan(self, request: Request, folder: str) -> Plan:
+        entries, quarantined = self.to_run(), frozenset(self.quarantined)
+        fixtures = {e.name: self.fixtures[e.name] for e in entries if e.name in self.fixtures}
+        policy = policy_of(request)
+        return Plan(entries, self.catalogue.configurations, fixtures, quarantined, policy, folder)
+
+
+def policy_of(request: Request) -> Policy:
+    from tonga.run.system import usable_cpus  # Listing tests has no use for that module.
+
+    return Policy(
+        request.jobs or usable_cpus(),
+        request.repeat or 1,
+        request.timeout_factor or 1.0,
+        request.fail_fast,
+        request.update_gold,
+        request.real_tools,
+        request.max_output or DEFAULT_MAX_OUTPUT,
+        request.trace,
+        request.same_vm,
+        request.debug,
+    )
 
 
 def read_timings(request: Request) -> dict[str, float]:

@@ -21,9 +21,9 @@ from tonga.results.comparison import (
 )
 from tonga.results.comparison_page import Side, comparison_page
 from tonga.results.formats.evidence import cause
-from tonga.results.records import Record, Records, counted, title_of
+from tonga.results.records import Record, Records, title_of
 from tonga.results.shards import missing_shards
-from tonga.results.text import one_line
+from tonga.results.text import counted, one_line
 
 _CHANGES_SHOWN = 50
 _COLOURS = {NEW_FAILURE: "red", FIXED: "green"}

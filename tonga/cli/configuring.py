@@ -8,7 +8,7 @@ from tonga.cli import status
 from tonga.cli.request import Request
 from tonga.cli.streams import complain, say, warn
 from tonga.model import UserError
-from tonga.results.text import one_line
+from tonga.results.text import counted, one_line
 from tonga.run.interrupts import Interrupted, Interrupts
 from tonga.run.interview import Review
 from tonga.run.services import Services
@@ -54,7 +54,7 @@ def _save(root: str, answers: dict[str, str], defines: dict[str, str]) -> None:
         say(f"{one_line(shown_path(f'{root}/{CONFIGURATION}'))} asks no questions\n")
         return
     path = save_answers(root, answers)
-    say(f"saved {len(answers)} answer{'s' * (len(answers) > 1)} in {one_line(path)}\n")
+    say(f"saved {counted(len(answers), 'answer')} in {one_line(path)}\n")
     if _git_would_add_answers(root):
         warn([f"git doesn't ignore {path}: add {SAVED_ANSWERS} to .gitignore"])
 

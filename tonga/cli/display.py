@@ -15,7 +15,7 @@ from tonga.model import (
     Result,
 )
 from tonga.results.journal import Summary
-from tonga.results.text import one_line, visible
+from tonga.results.text import counted, one_line, visible
 
 _RED, _GREEN, _YELLOW, _MAGENTA, _CYAN, _DIM, _BOLD = "31", "32", "33", "35", "36", "2", "1"
 _STATUSES = {
@@ -129,7 +129,7 @@ class Display:
             return []
         log = f"{output.size:,} bytes; more is in {self._folder}/{output.log}" if output.log else ""
         if earlier:
-            lines.insert(0, f"[... {earlier:,} line{'s' * (earlier > 1)} of earlier steps ...]")
+            lines.insert(0, f"[... {counted(earlier, 'line')} of earlier steps ...]")
         bar = self._paint("  | ", _DIM)
         return [self._fact(name, log), *(bar + line for line in lines)]
 

@@ -9,6 +9,7 @@ from tonga.cli.request import Request
 from tonga.cli.streams import complain
 from tonga.events import Notice
 from tonga.model import UserError
+from tonga.results.text import counted
 from tonga.run.interrupts import Interrupts
 from tonga.run.system import usable_cpus
 from tonga.suite.plan import Plan
@@ -60,7 +61,7 @@ class Gathering:
     def wait(self) -> None:
         """Until enough agents have joined. Raises UserError."""
         agents, deadline = self.agents, monotonic() + self._patience
-        complain(f"waiting for {self._wanted} agent{'s' * (self._wanted > 1)} at {self._address}")
+        complain(f"waiting for {counted(self._wanted, 'agent')} at {self._address}")
         while len(agents.names) < self._wanted:
             self._interrupts.check()
             if monotonic() > deadline:

@@ -6,8 +6,8 @@ import shlex
 import tempfile
 
 from tonga.cli import status
+from tonga.cli.choosing import policy_of
 from tonga.cli.request import Request
-from tonga.cli.running import policy_of
 from tonga.cli.streams import complain, say
 from tonga.masking import split_secrets
 from tonga.model import UserError

@@ -22,7 +22,7 @@ def list_tests(request: Request, as_json: bool) -> int:
         choice = choose(request, services, earlier, read_timings(request))
     finally:
         services.close()
-    entries = [entry for entry in choice.entries if entry.name not in choice.excluded]
+    entries = choice.to_run()
     if as_json:
         say(_as_json(entries, choice))
     elif entries:

@@ -8,7 +8,8 @@ from tonga.cli.saving import refuse_inputs, save
 from tonga.cli.streams import complain, say, uses_colour, warn
 from tonga.results.merging import Merge
 from tonga.results.reading import file_of
-from tonga.results.records import counted, title_of
+from tonga.results.records import title_of
+from tonga.results.text import counted
 
 
 def merge_results(paths: Sequence[str], output: str) -> int:

@@ -11,7 +11,7 @@ from tonga.cli.progress import LiveProgress, Progress
 from tonga.cli.recalling import recall, rerun_command
 from tonga.cli.recorder import Recorder, Renderer, Trace
 from tonga.cli.reporting import write_report
-from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
+from tonga.cli.request import Request
 from tonga.cli.streams import is_live, say, uses_colour
 from tonga.masking import Mask
 from tonga.model import NOT_RUN, Entry, UserError
@@ -24,9 +24,8 @@ from tonga.run.interrupts import Interrupted, Interrupts
 from tonga.run.local import LocalCrew
 from tonga.run.schedule import starting_order
 from tonga.run.services import Services
-from tonga.run.system import usable_cpus
 from tonga.signals import signal_name
-from tonga.suite.plan import Plan, Policy
+from tonga.suite.plan import Plan
 
 
 def run_tests(request: Request) -> int:
@@ -41,27 +40,17 @@ def run_tests(request: Request) -> int:
         return status.STOPPED_BY_SIGNAL + stop.number
 
 
-def policy_of(request: Request) -> Policy:
-    return Policy(
-        request.jobs or usable_cpus(),
-        request.repeat or 1,
-        request.timeout_factor or 1.0,
-        request.fail_fast,
-        request.update_gold,
-        request.real_tools,
-        request.max_output or DEFAULT_MAX_OUTPUT,
-        request.trace,
-        request.same_vm,
-        request.debug,
-    )
-
-
 def _require_one_local_test(entries: list[Entry], request: Request) -> None:
     if request.is_distributed:
         raise UserError("--debug runs a test on this machine: leave out --listen and --cluster")
     if len(entries) != 1:
         example = f", as in -t {one_line(entries[0].name)}" if entries else ""
         raise UserError(f"--debug takes one test, and {len(entries)} are selected: choose{example}")
+
+
+def _mask_of(plan: Plan) -> Mask:
+    secrets = [configuration.secrets() for configuration in plan.configurations.values()]
+    return Mask({value: name for each in secrets for value, name in each.items()})
 
 
 class _Run:
@@ -104,23 +93,8 @@ class _Run:
         # Only now, since if --failed finds nothing to run, the last run's report still holds.
         if junit is not None and self._earlier:
             ci.reserve_junit(junit)
+        self._trace.add(f"selected {len(choice.entries)} tests from {', '.join(choice.lists)}")
         return choice
-
-    def _plan(self, choice: Choice) -> Plan:
-        policy = policy_of(self._request)
-        entries = [entry for entry in choice.entries if entry.name not in choice.excluded]
-        if policy.debug:
-            _require_one_local_test(entries, self._request)
-        configurations = choice.catalogue.configurations
-        fixtures = {e.name: choice.fixtures[e.name] for e in entries if e.name in choice.fixtures}
-        return Plan(
-            entries,
-            configurations,
-            fixtures,
-            frozenset(choice.quarantined),
-            policy,
-            self._folder.path,
-        )
 
     def _execute(self) -> list[str]:
         """Run the tests into the journal. Returns any faults that stopped the run."""
@@ -129,17 +103,12 @@ class _Run:
         with ExitStack() as stack:
             try:
                 choice = self._choose()
-                self._trace.add(
-                    f"selected {len(choice.entries)} tests from {', '.join(choice.lists)}"
-                )
-                plan = self._plan(choice)
-                secrets = [
-                    configuration.secrets() for configuration in plan.configurations.values()
-                ]
-                mask = Mask({value: name for each in secrets for value, name in each.items()})
-                render = Renderer(
-                    self._display, rerun_command(self._request, mask), plan.quarantined
-                )
+                plan = choice.plan(self._request, self._folder.path)
+                if plan.policy.debug:
+                    _require_one_local_test(plan.entries, self._request)
+                mask = _mask_of(plan)
+                rerun = rerun_command(self._request, mask)
+                render = Renderer(self._display, rerun, plan.quarantined)
                 crew = self._hire(plan, render, stack)
             except UserError:
                 self._folder.give_up()

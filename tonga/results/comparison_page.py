@@ -10,8 +10,7 @@ from tonga.data import data_path
 from tonga.results.comparison import TITLES, Comparison, Outcome
 from tonga.results.page import transform
 from tonga.results.reading import Element
-from tonga.results.records import counted
-from tonga.results.text import one_line
+from tonga.results.text import counted, one_line
 
 _ROWS_SHOWN = 1000
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tonga.model import BAD, EXCLUDED, FAILED, KNOWN_FAILURE, NOT_RUN, PASSED, SKIPPED, STATUSES
 from tonga.results.reading import Element, ValidStream
+from tonga.results.text import counted
 
 
 class Record(NamedTuple):
@@ -124,7 +125,3 @@ class Records:
 def gaps_of(missing: list[str], not_run: int) -> list[str]:
     """Every reason why some results are incomplete."""
     return missing + [f"{counted(not_run, 'test')} did not run"] * bool(not_run)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -42,3 +42,7 @@ def attributes(values: dict[str, object]) -> str:
     return "".join(
         [f' {name}="{attribute(str(v))}"' for name, v in values.items() if v not in (None, "")]
     )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from tonga.model import BAD, NOT_RUN
 from tonga.results.formats.evidence import cause, evidence, shortened
-from tonga.results.records import Record, Records, counted
-from tonga.results.text import one_line
+from tonga.results.records import Record, Records
+from tonga.results.text import counted, one_line
 
 _EVIDENCE_PART = 1_200
 _EVIDENCE_BUDGET = 32_000
