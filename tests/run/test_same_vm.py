@@ -54,6 +54,16 @@ def test_a_jvm_serves_the_next_test_only_if_it_is_as_it_was(suite):
         assert (run.text(first, "stdout") == run.text(second, "stdout")) == is_reused, name
 
 
+def test_a_java_tests_children_have_its_variables_and_the_system_loader_its_classes(suite):
+    require("javac")
+    child = """String[] check = {"sh", "-c", "test $TESTNAME = child/Main"};
+        assert Runtime.getRuntime().exec(check).waitFor() == 0;"""
+    loader = 'assert ClassLoader.getSystemResource("Main.class") != null;'
+    suite.write({"child/Main.java": main(child), "loader/Main.java": main(loader)})
+    run = suite.write({"all.testlist": "*/Main.java execute_positive"}).run("--same-vm")
+    assert run.statuses == {"child/Main": "passed", "loader/Main": "passed"}
+
+
 def test_other_options_and_othervm_get_another_jvm(suite):
     require("javac")
     tags = {"a": "", "b": "", "own": "@run main/othervm Main", "options": ""}

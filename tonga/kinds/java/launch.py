@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from tonga.jvm import jdk
+from tonga.jvm import files, jdk
 from tonga.kinds.base import Test, Tools
 from tonga.model import ERROR, Compile, Decided, Host
 
@@ -14,6 +14,8 @@ _SHIM_OPTIONS = ["-XDignore.symbol.file", "-XDstringConcat=inline"]
 _NEEDS_OWN_JVM = re.compile(
     r"@.* | -javaagent:.* | -Djava\.(security\.manager|system\.class\.loader)\b.*", re.VERBOSE
 )
+_SEES_PAST_ITS_LOADER = re.compile(rb"java/lang/Process(;|Builder)|getSystem(ClassLoader|Resource)")
+"""A reused JVM's children lack the test's variables, and its own loader the test's classes."""
 _HOST_OPTIONS = ["-Dsun.misc.unsafe.memory.access=allow", "-XX:-UsePerfData"]
 """A JVM that is killed between tests would leave its counters' file behind."""
 
@@ -36,9 +38,16 @@ def host(
     main: list[str],
     properties: Mapping[str, str] | None = None,
     status: int = 0,
+    compiled: Iterable[str] = (),
 ) -> Host | None:
-    """`start` is java and its options, and `status` what a return from `main` stands for."""
+    """`start` is java and its options, and `status` what a return from `main` stands for.
+
+    `compiled` has the folders of the classes that were compiled for the test.
+    """
     if not tools.same_vm or any(map(_NEEDS_OWN_JVM.fullmatch, start[1:])):
+        return None
+    classes = (data for folder in compiled for data in files.read_tree(folder).values())
+    if any(map(_SEES_PAST_ITS_LOADER.search, classes)):
         return None
     argv = [start[0], *_HOST_OPTIONS, *start[1:], "-cp", shims(test, tools), "tonga.SameVm"]
     pairs = [f"{name}={value}" for name, value in (properties or {}).items()]

@@ -14,8 +14,8 @@ class ExecutePositive(Kind):
     uses_java = True
 
     def prepare(self, test: Test, tools: Tools) -> Step:
-        start, classpath, main = _launch_parts(test, tools)
-        host = launch.host(test, tools, start, classpath, main)
+        start, classpath, main, compiled = _launch_parts(test, tools)
+        host = launch.host(test, tools, start, classpath, main, compiled=compiled)
         argv = [*start, "-cp", os.pathsep.join(classpath), *main]
         return Program(argv, passes=endings.PASSING, host=host)
 
@@ -26,7 +26,7 @@ class ExecutePositive(Kind):
 class ExecuteNegative(ExecutePositive):
     def prepare(self, test: Test, tools: Tools) -> Step:
         settings.require_search_paths(test)
-        start, classpath, main = _launch_parts(test, tools)
+        start, classpath, main, _ = _launch_parts(test, tools)
         path = os.pathsep.join([*classpath, launch.shims(test, tools)])
         launcher = ["tonga.Launcher", endings.record_path(test)]
         failing = [status for status in range(128) if status not in endings.PASSING]
@@ -58,15 +58,15 @@ class CompileNegative(CompilePositive):
         raise Decided(*diagnostics.judge_wanted_rejection(test, step, compiled))
 
 
-def _launch_parts(test: Test, tools: Tools) -> tuple[list[str], list[str], list[str]]:
-    """java and its options, the class path, and the class with its arguments."""
+def _launch_parts(test: Test, tools: Tools) -> tuple[list[str], list[str], list[str], list[str]]:
+    """java and its options, the class path, the class with its arguments, and what was compiled."""
     java = jdk.find_java(test.variables)
     options, extra_path = settings.jvm_options(test)
     classes, main = _build(test, tools)
     # An empty class path would mean the current folder.
     classpath = [*classes, *settings.search_path(test, "CLASSPATH"), *extra_path]
     classpath = classpath or [test.private_folder()]
-    return [java, "-ea", *options], classpath, main + test.words("TEST_ARGS")
+    return [java, "-ea", *options], classpath, main + test.words("TEST_ARGS"), classes
 
 
 def _build(test: Test, tools: Tools) -> tuple[list[str], list[str]]:
