@@ -72,7 +72,17 @@ class Mask:
         """How much of a stream's pending bytes can be masked without splitting a value."""
         if not self._values:
             return len(data)
-        cut = max(0, len(data) - len(self._values[0]) + 1)
+        return self._outside_values(data, max(0, len(data) - len(self._values[0]) + 1))
+
+    def prompt_cut(self, data: bytes) -> int:
+        """As `safe_cut`, but it holds back only what may be a value's start, so prompts show."""
+        for cut in range(self.safe_cut(data), len(data)):
+            rest = data[cut:]
+            if any(value.startswith(rest) and value != rest for value in self._values):
+                return self._outside_values(data, cut)
+        return len(data)
+
+    def _outside_values(self, data: bytes, cut: int) -> int:
         for value in self._values:
             start = data.find(value, max(0, cut - len(value) + 1))
             if 0 <= start < cut:

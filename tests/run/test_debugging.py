@@ -40,6 +40,16 @@ def test_a_test_has_the_terminals_input_and_shows_its_output_at_once(suite):
     assert suite.finish(process).statuses == {"t": "passed"}
 
 
+def test_a_secret_is_masked_though_it_comes_in_parts_and_a_prompt_is_not_held_back(suite):
+    script = 'printf "prompt> hunter"; read -r word; printf "2hunter2 hunt"'
+    suite.shell_tests({"t": script})
+    env = {"MY_TOKEN": "hunter2hunter2"}
+    process = suite.start("run", "--debug", stdin=subprocess.PIPE, env=env, bufsize=0)
+    assert process.stderr.read(100) == b"prompt> "
+    process.stdin.write(b"go\n")
+    assert suite.finish(process).err == "$MY_TOKEN hunt"
+
+
 def test_it_takes_one_test(suite):
     run = suite.shell_tests({"a": "true", "b": "true"}).run("--debug")
     assert run.status == 2

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from time import monotonic
 
 from tonga.kinds.base import SUBTESTS_SUFFIX, Exit
@@ -40,9 +41,8 @@ class Attempt:
         if self.case.kind.uses_java and os.access(self.case.private, os.F_OK):
             # An earlier run's classes.
             remove_tree(self.case.private)
-        limit, capture = workshop.plan.policy.max_output, _capture_type(workshop.plan.policy.debug)
         self._process = Process(
-            capture(limit, self._stdout_overflow), capture(limit, self._stderr_overflow)
+            self._capture(self._stdout_overflow), self._capture(self._stderr_overflow)
         )
         self._execution = Execution(workshop, self.case, self._process)
         self._notes = self._execution.notes
@@ -134,10 +134,10 @@ class Attempt:
         log = f"{LOG_FOLDER}/{os.path.basename(self._name)}.{stream}"
         return Overflow(plan.policy.max_output, self.case.mask, plan.folder, log, whole_limit)
 
+    def _capture(self, make_overflow: Callable[[], Overflow]) -> Capture:
+        policy = self._workshop.plan.policy
+        if policy.debug:
+            from tonga.run.debugging import Echoed
 
-def _capture_type(debug: bool) -> type[Capture]:
-    if debug:
-        from tonga.run.debugging import Echoed
-
-        return Echoed
-    return Capture
+            return Echoed(self.case, policy.max_output, make_overflow)
+        return Capture(policy.max_output, make_overflow)

@@ -1,19 +1,33 @@
 """What --debug changes: the test's output shows at once, and its JVM waits for a debugger."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
-from tonga.model import ERROR, Decided, Program
-from tonga.run.capture import Capture
+from tonga.masking import Mask
+from tonga.model import ERROR, Decided, Output, Program
+from tonga.run.capture import Capture, Overflow
 from tonga.run.case import Case
 
 _DEFAULT_PORT = "5005"
 
 
 class Echoed(Capture):
+    def __init__(self, case: Case, limit: int, make_overflow: Callable[[], Overflow]) -> None:
+        super().__init__(limit, make_overflow)
+        self._case = case
+        self._held = b""
+
     def add(self, chunk: bytes) -> None:
         super().add(chunk)
-        _show(chunk)
+        data, mask = self._held + chunk, self._case.mask
+        cut = mask.prompt_cut(data)
+        self._held = data[cut:]
+        _show(mask.data(data[:cut]))
+
+    def close(self, mask: Mask) -> Output:
+        _show(mask.data(self._held))
+        return super().close(mask)
 
 
 def for_debugger(step: Program, case: Case) -> Program:
