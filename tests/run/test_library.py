@@ -57,6 +57,14 @@ def test_an_assertion_fails_the_test_even_if_it_cannot_be_reported(suite):
     assert run.status == 1
 
 
+def test_run_keeps_what_is_written_to_a_stream_by_its_name(suite):
+    script = """
+        run sh -c 'echo first >/dev/stderr; echo 2 >&2; echo 3 >>/dev/stderr; echo 4 >&2'
+        assert_equal "$(echo $stderr)" "first 2 3 4"
+        """
+    assert suite.shell_tests({"t": script}).run().statuses == {"t": "passed"}
+
+
 def test_texts_of_several_lines_get_a_diff(suite):
     run = suite.shell_tests({"t": 'assert_equal "$(seq 3)" "$(seq 2)"'}).run()
     assert run.text("t", "diff").endswith(" 1\n 2\n+3\n")

@@ -1,5 +1,6 @@
 """The commands behind the test library, which tell the worker what happened."""
 
+import fcntl
 import mmap
 import os
 import stat
@@ -127,6 +128,9 @@ class Library:
         # Files, since a pipe would make `run` wait for any server that the command started.
         files = [private_file(os.path.dirname(self.case.workdir)) for _ in range(2)]
         try:
+            for fd, _ in files:
+                # Or it would write over what came through /dev/stderr, which has its own offset.
+                fcntl.fcntl(fd, fcntl.F_SETFL, os.O_APPEND)
             status = _run_into(shell, args, files[0][0], files[1][0])
             for name, (fd, _) in zip(("stdout", "stderr"), files, strict=True):
                 size = os.fstat(fd).st_size
