@@ -1,7 +1,10 @@
-"""Removes folders that tests have had their way with."""
+"""Removes folders that tests have had their way with, and replaces files in one step."""
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 
 def remove_tree(path: str) -> None:
@@ -31,3 +34,16 @@ def empty_folder(path: str) -> None:
                 os.rmdir(child.path)
             else:
                 os.unlink(child.path)
+
+
+@contextmanager
+def replacing(path: str, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A new file that takes the path once it is whole. A reader sees all of it or none."""
+    partial = f"{path}.{os.urandom(6).hex()}"
+    try:
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            yield file
+        os.replace(partial, path)
+    except BaseException:
+        remove_tree(partial)
+        raise

@@ -111,3 +111,11 @@ def test_patch_accepts_the_diffs(tmp_path):
         if old != new:
             subprocess.run([patch, "-s", "--fuzz=0", "old"], input=diff, cwd=tmp_path, check=True)
             assert (tmp_path / "old").read_bytes() == new
+
+
+def test_an_updated_gold_file_keeps_its_permissions(suite):
+    suite.write({"t.sh": "echo new >made; assert_gold made tool", "tool": "old\n"})
+    (suite.root / "tool").chmod(0o750)
+    assert suite.run("t.sh", "--update-gold").statuses == {"t": "passed"}
+    assert (suite.root / "tool").read_text() == "new\n"
+    assert (suite.root / "tool").stat().st_mode & 0o777 == 0o750

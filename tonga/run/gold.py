@@ -3,9 +3,11 @@
 import codecs
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from tonga.masking import Mask
+from tonga.trees import replacing
 
 LARGEST = 32 * 2**20
 """The most output that is compared with a gold file."""
@@ -50,10 +52,10 @@ class Gold:
         """Replace a gold file in one step, and return a remark that says so."""
         real = os.path.realpath(path)
         os.makedirs(os.path.dirname(real), exist_ok=True)
-        partial = f"{real}.{os.getpid()}.tmp"
-        with open(partial, "wb") as file:
+        with replacing(real) as file:
             file.write(self._names.data(actual))
-        os.replace(partial, real)
+            with suppress(FileNotFoundError):
+                os.fchmod(file.fileno(), os.stat(real).st_mode & 0o777)
         return f"updated {path.removeprefix(self._root + '/')}"
 
 

@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from tonga.model import UserError
@@ -116,15 +115,9 @@ def _with_answers(text: str, path: str, answers: Mapping[str, str]) -> str:
 
 def _replace(path: str, text: str) -> None:
     """Whole or not at all, and never readable by others."""
-    import tempfile
+    from tonga.trees import replacing
 
-    fd, partial = tempfile.mkstemp(prefix=f"{SAVED_ANSWERS}.", dir=os.path.dirname(path))
-    try:
-        with open(fd, "w", encoding="utf-8", errors="surrogateescape") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(fd)
-        os.replace(partial, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.unlink(partial)
+    with replacing(path, 0o600) as file:
+        file.write(text.encode(errors="surrogateescape"))
+        file.flush()
+        os.fsync(file.fileno())
