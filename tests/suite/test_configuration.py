@@ -1,4 +1,5 @@
 import os
+import select
 
 import pytest
 
@@ -97,3 +98,15 @@ def test_someone_elses_tonga_sh_above_the_list_is_not_run(suite):
     os.chown(suite.root / "tonga.sh", 12345, -1)
     assert suite.run("mine").statuses == {"t": "passed"}
     assert not (suite.root / "ran").exists()
+
+
+def test_its_output_waits_for_a_slow_reader_of_a_non_blocking_pipe(suite):
+    suite.write({"tonga.sh": "seq 100000", "all.testlist": "t command COMMAND=true"})
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    process = suite.start("list", stderr=writer)
+    suite.wait_until(lambda: not select.select([], [writer], [], 0)[1])
+    os.close(writer)
+    with open(reader) as output:
+        assert output.read().split() == [str(n) for n in range(1, 100_001)]
+    assert process.communicate()[0] == b"t\n"

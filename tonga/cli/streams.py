@@ -2,9 +2,9 @@
 
 import errno
 import os
-import select
 
 from tonga.results.text import visible
+from tonga.sh.environment import write_all
 
 _READER_LEFT = (errno.EPIPE, errno.EIO, errno.EBADF)
 _failures: list[OSError] = []
@@ -16,16 +16,11 @@ def say(text: str) -> None:
 
 
 def write(fd: int, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        try:
-            rest = rest[os.write(fd, rest) :]
-        except BlockingIOError:
-            select.select([], [fd], [])
-        except OSError as problem:
-            if fd == 1 and problem.errno not in _READER_LEFT:
-                _failures[:] = [OSError(problem.errno, problem.strerror, "standard output")]
-            return
+    try:
+        write_all(fd, memoryview(data))
+    except OSError as problem:
+        if fd == 1 and problem.errno not in _READER_LEFT:
+            _failures[:] = [OSError(problem.errno, problem.strerror, "standard output")]
 
 
 def complain(*problems: str, prefix: str = "tonga: ") -> None:

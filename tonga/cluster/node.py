@@ -13,7 +13,8 @@ from tonga.model import Result
 from tonga.run.fixtures.instance import Instance
 from tonga.run.interrupts import Interrupts
 from tonga.run.local import LocalCrew
-from tonga.run.messages import Inbox, write_all
+from tonga.run.messages import Inbox
+from tonga.sh.environment import write_all
 from tonga.suite.fixtures import Fixture
 from tonga.suite.plan import Plan
 from tonga.trees import remove_tree

@@ -1,8 +1,9 @@
 """Carries plain values between the processes of one run."""
 
 import marshal
-import os
 from typing import Any
+
+from tonga.sh.environment import write_all
 
 _HEADER = 4
 _MARSHAL_VERSION = 4
@@ -16,11 +17,6 @@ def framed(message: Any) -> bytes:
 
 def send(fd: int, message: Any) -> None:
     write_all(fd, framed(message))
-
-
-def write_all(fd: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(fd, data) :]
 
 
 class Inbox:

@@ -8,9 +8,10 @@ import signal
 from collections.abc import Sequence
 
 from tonga.run.forking import fork_helper
-from tonga.run.messages import Inbox, write_all
+from tonga.run.messages import Inbox
 from tonga.run.system import private_file
 from tonga.run.worker import TICKET, Render, Wiring, Worker
+from tonga.sh.environment import write_all
 from tonga.suite.plan import Plan
 
 

@@ -9,9 +9,10 @@ from typing import Any
 from tonga.masking import Mask, secrets_among
 from tonga.run.forking import high_pipe
 from tonga.run.keeper import TEARDOWN_SECONDS, Tap
-from tonga.run.messages import Inbox, send, write_all
+from tonga.run.messages import Inbox, send
 from tonga.run.supervisor import Supervisor
 from tonga.run.terminal import show
+from tonga.sh.environment import write_all
 
 SECRETS, WARNING, QUESTION, FAILED, FINISHED = range(5)
 """The kinds of message from the shell. The last three go on to the dispatcher."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from types import FrameType
 
 from tonga.model import UserError
-from tonga.run.messages import write_all
+from tonga.sh.environment import write_all
 
 _LONGEST_TYPED = 4094
 """Linux's terminals silently drop what is typed after 4,095 bytes."""

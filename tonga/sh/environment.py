@@ -1,6 +1,7 @@
-"""The environment that the caller gave, and the programs on its PATH. It imports nothing slow."""
+"""What the caller gave: the environment, its PATH, and descriptors. It imports nothing slow."""
 
 import os
+import select
 from collections.abc import Iterator
 
 
@@ -20,3 +21,12 @@ def files_on_path(search_path: str, name: str, access: int) -> Iterator[str]:
         path = f"{folder}/{name}" if folder else name
         if os.access(path, access) and os.path.isfile(path):
             yield path
+
+
+def write_all(fd: int, data: bytes | memoryview) -> None:
+    """Waits for room even if whoever shares the descriptor has made it non-blocking."""
+    while data:
+        try:
+            data = data[os.write(fd, data) :]
+        except BlockingIOError:
+            select.select([], [fd], [])

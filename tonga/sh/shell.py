@@ -8,13 +8,13 @@ from collections.abc import Callable, Container, Mapping
 
 from tonga.sh import builtins
 from tonga.sh.blame import Blame, explanation, outside_library
+from tonga.sh.environment import write_all
 from tonga.sh.errors import ParseError, Return, ShellExit
 from tonga.sh.execute import analysis, dispatch, programs, subshells
 from tonga.sh.execute.scripts import ScriptRunner, checked_source, read_source, report
 from tonga.sh.options import LETTERS
 from tonga.sh.position import Position
 from tonga.sh.state import Run, State
-from tonga.sh.streams import write_all
 from tonga.sh.syntax.nodes import FunctionDefinition, Place
 from tonga.sh.syntax.parser import Parser
 from tonga.sh.syntax.scanner import clean_source

@@ -8,12 +8,13 @@ import signal
 from collections.abc import Callable, Mapping
 
 from tonga.sh.blame import Blame, Calls, Mailbox, outside_library
+from tonga.sh.environment import write_all
 from tonga.sh.errors import ShellError, ShellExit
 from tonga.sh.jobs import Jobs
 from tonga.sh.options import Options
 from tonga.sh.position import Position
 from tonga.sh.signals import WRITE_SIGNALS, Traps
-from tonga.sh.streams import Streams, write_all
+from tonga.sh.streams import Streams
 from tonga.sh.syntax.nodes import FunctionDefinition, Place
 from tonga.sh.variables import Variables
 

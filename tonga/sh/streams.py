@@ -3,7 +3,6 @@
 import errno
 import fcntl
 import os
-import select
 from collections.abc import Iterable
 
 FIRST_PRIVATE_FD = 10
@@ -27,14 +26,6 @@ class Feed:
 
 
 Mark = tuple[int, Feed | None, list[bytes] | None]
-
-
-def write_all(fd: int, data: bytes) -> None:
-    while data:
-        try:
-            data = data[os.write(fd, data) :]
-        except BlockingIOError:
-            select.select([], [fd], [])
 
 
 def read_all(fd: int) -> bytes:

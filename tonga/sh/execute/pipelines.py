@@ -7,12 +7,13 @@ and shortcuts run inline and leave their output in memory, for the next stage to
 import os
 
 from tonga.sh.blame import Blame
+from tonga.sh.environment import write_all
 from tonga.sh.execute import analysis, dispatch, programs, redirects, subshells
 from tonga.sh.execute.simple import SimpleCommand
 from tonga.sh.expand.shapes import substitutes
 from tonga.sh.jobs import deciding_stage
 from tonga.sh.state import Run, State
-from tonga.sh.streams import Feed, read_all, write_all
+from tonga.sh.streams import Feed, read_all
 from tonga.sh.syntax.nodes import Node, Place
 
 Flow = bytes | int | None
