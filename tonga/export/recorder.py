@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tonga.jvm import compiler, files
+from tonga.jvm.jtreg.description import class_name
 from tonga.kinds.base import Exit
-from tonga.model import ERROR, Compile, Compiled, Decided, Program, Script
+from tonga.model import CACHE_FOLDER, ERROR, Compile, Compiled, Decided, Program, Script
 
 _PATIENCE = 600
 """For the compiler, and for a JVM that is asked about itself."""
@@ -32,7 +33,7 @@ class Recorder:
 
     def __init__(self, server: str, folder: str) -> None:
         self.server = server
-        self.cache = f"{folder}/cache"
+        self.cache = f"{folder}/{CACHE_FOLDER}"
         self.shared_folder = f"{folder}/shared"
         self.shared: dict[str, Compile] = {}
         """The compilations that serve many tests, by the folders of their classes."""
@@ -104,8 +105,6 @@ def _likely_mains(sources: list[str]) -> list[str]:
     """For sources that don't compile yet: someone may mend them in the export."""
     names = {}
     for path in filter(os.path.isfile, sources):
-        text = os.fsdecode(files.read(path))
-        package = re.search(r"(?m)^\s*package\s+([\w.]+)\s*;", text)
-        stem = os.path.basename(path).removesuffix(".java")
-        names[f"{package[1]}.{stem}" if package else stem] = bool(re.search(r"\bmain\s*\(", text))
+        text = os.fsdecode(files.read(path)).removeprefix("\ufeff")
+        names[class_name(path, text)] = bool(re.search(r"\bmain\s*\(", text))
     return [name for name, has_main in names.items() if has_main] or list(names)[:1]

@@ -1,9 +1,14 @@
-"""Reading and writing whole files, and folders of them."""
+"""Reading and writing Java's files, and folders of them."""
 
 import os
+import re
+
+from tonga.trees import replacing
 
 Tree = dict[str, bytes]
 """A folder's files, by relative path."""
+
+_PACKAGE = r"(?s)(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([^\s;]+)\s*;"
 
 
 def read(path: str) -> bytes:
@@ -14,10 +19,8 @@ def read(path: str) -> bytes:
 def replace(path: str, data: bytes) -> None:
     """Write a file so that a reader sees all of it or none."""
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    partial = f"{path}.{os.urandom(6).hex()}"
-    with open(partial, "wb") as file:
+    with replacing(path) as file:
         file.write(data)
-    os.replace(partial, path)
 
 
 def read_tree(folder: str) -> Tree:
@@ -31,6 +34,12 @@ def sources_below(path: str) -> list[str]:
     return sorted(
         each for each in [path, *paths] if each.endswith(".java") and os.path.isfile(each)
     )
+
+
+def package_of(source: str) -> str:
+    """The package that a source's text declares, if any."""
+    match = re.match(_PACKAGE, source)
+    return match[1] if match else ""
 
 
 def write_tree(folder: str, tree: Tree) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from tonga.model import ERROR, Decided
+from tonga.sh.environment import files_on_path
 
 SHIMS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "shims")
 
@@ -111,8 +112,4 @@ def _read_release(home: str) -> dict[str, str]:
 
 def _program(name: str, search_path: str) -> str:
     # Not shutil.which: importing shutil brings in three compression libraries.
-    for folder in search_path.split(os.pathsep):
-        path = os.path.join(folder, name)
-        if os.access(path, os.X_OK) and os.path.isfile(path):
-            return os.path.abspath(path)
-    return ""
+    return next(map(os.path.abspath, files_on_path(search_path, name, os.X_OK)), "")

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tonga.jvm import inputs, jdk
-from tonga.model import ERROR, Compile, Compiled, Decided, Host
+from tonga.model import ERROR, Compile, Compiled, Decided
 
 EXITING_MAIN = "tonga.CaseMain"
 """Given a runner's class and arguments, it exits the JVM when that ends."""
@@ -74,17 +74,9 @@ def build_runner(
     return Runner(compiled.classes, f"tonga.{shims[0]}")
 
 
-def with_junit5_loaded(
-    host: Host, javac: str, classpath: list[str], compile: Callable[[Compile], Compiled]
-) -> Host:
-    """Put JUnit 5 on a reused JVM's own path: loading it is most of a small test's time."""
-    shared = [jar for jar in classpath if re.fullmatch(_JUNIT5_CORE, os.path.basename(jar))]
-    if not shared:
-        return host
-    shim = compile(Compile(javac, [], [f"{jdk.SHIMS}/LoggingVm.java"], [], [], True))
-    *start, path, _main = host.argv
-    path = os.pathsep.join([path, shim.classes, *shared])
-    return host._replace(argv=[*start, path, "tonga.LoggingVm"])
+def junit5_core(classpath: list[str]) -> list[str]:
+    """The jars worth keeping in a reused JVM: loading them is most of a small test's time."""
+    return [jar for jar in classpath if re.fullmatch(_JUNIT5_CORE, os.path.basename(jar))]
 
 
 def missing_jar(complaint: str) -> str:

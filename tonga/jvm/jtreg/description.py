@@ -16,7 +16,6 @@ IMPLIED_KEYWORDS = ("shell", "junit", "testng", "driver", "ignore", "othervm", "
 _IMPLYING = re.compile(
     r"(?m)^(shell|junit|testng|driver|ignore)\b|/(othervm|bootclasspath|manual|native)(?=[/= \t])"
 )
-_PACKAGE = r"(?s)(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([\w.$]+)\s*;"
 _NOT_CLASSES = ("module-info.java", "package-info.java")
 
 
@@ -111,8 +110,10 @@ def may_describe_tests(name: str) -> bool:
 
 def class_name(path: str, text: str) -> str:
     """That of the class that a source is named after."""
-    package = re.match(_PACKAGE, text)
-    return (f"{package[1]}." if package else "") + os.path.basename(path).removesuffix(".java")
+    from tonga.jvm.files import package_of
+
+    package, name = package_of(text), os.path.basename(path).removesuffix(".java")
+    return f"{package}.{name}" if package else name
 
 
 def read_descriptions(path: str, folder: Folder) -> list[Description]:

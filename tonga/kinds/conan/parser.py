@@ -3,7 +3,7 @@
 import re
 
 from tonga.kinds.conan.reader import Reader
-from tonga.kinds.conan.review import nearest, review
+from tonga.kinds.conan.review import review
 from tonga.kinds.conan.script import (
     Call,
     Interrupt,
@@ -14,6 +14,7 @@ from tonga.kinds.conan.script import (
     Sequence,
     Tick,
 )
+from tonga.suite.spelling import suggestion
 
 _KEYWORDS = (
     *("package", "import", "condition", "setup", "teardown", "timed"),
@@ -47,7 +48,7 @@ class _Parser:
             elif start and start["colon"]:
                 self._call(word)
             else:
-                hint = nearest(word, _KEYWORDS) or "; a call is written THREAD: CODE"
+                hint = suggestion(word, _KEYWORDS) or "; a call is written THREAD: CODE"
                 raise ScriptError(self._line, f"'{word}' is not a keyword{hint}")
         return self._script
 

@@ -1,7 +1,5 @@
 """Refuses a well-formed script that calls nothing, can't be met, or is too large."""
 
-from collections.abc import Collection
-
 from tonga.kinds.conan.script import (
     MOST_CALLS,
     MOST_SEQUENCES,
@@ -12,14 +10,7 @@ from tonga.kinds.conan.script import (
     ScriptError,
     Sequence,
 )
-
-
-def nearest(word: str, choices: Collection[str]) -> str:
-    import difflib
-
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(word.lower()[:200], by_lower_case, n=1)
-    return f"; did you mean '{by_lower_case[near[0]]}'?" if near else ""
+from tonga.suite.spelling import suggestion
 
 
 def review(script: Script) -> None:
@@ -41,7 +32,7 @@ def review(script: Script) -> None:
 def _review_covers(sequence: Sequence, script: Script) -> None:
     for name, line in sequence.covers.items():
         if name not in script.conditions:
-            hint = nearest(name, script.conditions)
+            hint = suggestion(name, script.conditions)
             raise ScriptError(line, f"no condition {name} is declared{hint}")
 
 
@@ -72,7 +63,7 @@ def _review_actions(sequence: Sequence) -> None:
 
 def _review_interrupt(interrupt: Interrupt, threads: set[str]) -> None:
     if interrupt.thread not in threads:
-        hint = nearest(interrupt.thread, threads)
+        hint = suggestion(interrupt.thread, threads)
         raise ScriptError(interrupt.line, f"no thread {interrupt.thread} in this sequence{hint}")
 
 

@@ -39,10 +39,10 @@ class Framework(ReportingKind):
         compiled, own = self._compile(test, tools, sources) if sources else ([], [])
         classpath = [*compiled, *libraries, runner.classes]
         main = [runners.EXITING_MAIN, runner.main, test.subtests_path, *(named or own)]
-        host = launch.host(test, tools, start, classpath, main, runners.HOSTED, _RETURNED, compiled)
-        if host:
-            javac = jdk.find_javac(test.variables)
-            host = runners.with_junit5_loaded(host, javac, libraries, tools.compile_once)
+        kept = runners.junit5_core(libraries) if tools.same_vm else []
+        host = launch.host(
+            test, tools, start, classpath, main, runners.HOSTED, _RETURNED, compiled, kept
+        )
         argv = [*start, "-cp", os.pathsep.join(classpath), *main]
         return Program(argv, passes=endings.PASSING, host=host)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from tonga.jvm import files, jdk
 from tonga.kinds.base import Test, Tools
@@ -39,17 +39,22 @@ def host(
     properties: Mapping[str, str] | None = None,
     status: int = 0,
     compiled: Iterable[str] = (),
+    kept_jars: Sequence[str] = (),
 ) -> Host | None:
     """`start` is java and its options, and `status` what a return from `main` stands for.
 
-    `compiled` has the folders of the classes that were compiled for the test.
+    `compiled` has the folders of the classes that were compiled for the test. `kept_jars` go on
+    the JVM's own path, and so are loaded once for all its tests.
     """
     if not tools.same_vm or any(map(_NEEDS_OWN_JVM.fullmatch, start[1:])):
         return None
     classes = (data for folder in compiled for data in files.read_tree(folder).values())
     if any(map(_SEES_PAST_ITS_LOADER.search, classes)):
         return None
-    argv = [start[0], *_HOST_OPTIONS, *start[1:], "-cp", shims(test, tools), "tonga.SameVm"]
+    path, server = [shims(test, tools)], "tonga.SameVm"
+    if kept_jars:
+        path, server = [*path, shims(test, tools, ("LoggingVm",)), *kept_jars], "tonga.LoggingVm"
+    argv = [start[0], *_HOST_OPTIONS, *start[1:], "-cp", os.pathsep.join(path), server]
     pairs = [f"{name}={value}" for name, value in (properties or {}).items()]
     request = [str(status), os.pathsep.join(classpath), str(len(pairs)), *pairs, *main]
     return Host(argv, request, keeps_folder=True)

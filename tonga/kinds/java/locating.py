@@ -8,8 +8,8 @@ from tonga.jvm import files
 from tonga.kinds.base import Test
 from tonga.kinds.java import settings
 from tonga.model import Compile
+from tonga.suite.layout import is_test_folder
 
-_PACKAGE = re.compile(rb"(?>(?:\s|//[^\n]*|/\*.*?\*/)*)package\s+([^\s;]+)\s*;", re.DOTALL)
 _CLASS_IN_STRING = re.compile(rb'"((?:\w++\.)++[\w$]++)["#]')
 _PROVIDER = re.compile(rb"(?m)^[ \t]*+(\w[\w.$]*)")
 
@@ -60,11 +60,6 @@ def source_path(test: Test, sources: list[str]) -> list[str]:
     return [root, *settings.search_path(test, "SOURCEPATH")]
 
 
-def _is_test_folder(folder: str) -> bool:
-    stem = f"{folder}/{os.path.basename(folder)}"
-    return os.path.exists(f"{stem}.cfg") or os.path.exists(f"{stem}.java")
-
-
 def shown(test: Test, path: str) -> str:
     """A path as messages give it: relative to the suite root, if it is below it."""
     return path.removeprefix(test.entry.root + "/")
@@ -77,7 +72,7 @@ def _sources_below(folder: str) -> list[str]:
             if entry.name.startswith("."):
                 continue  # Editors keep their locks and backups in such files.
             if entry.is_dir(follow_symlinks=False):
-                sources += [] if _is_test_folder(entry.path) else _sources_below(entry.path)
+                sources += [] if is_test_folder(entry.path, ".java") else _sources_below(entry.path)
             elif entry.name.endswith(".java"):
                 sources.append(entry.path)
     return sources
@@ -86,7 +81,5 @@ def _sources_below(folder: str) -> list[str]:
 def _package_root(source: str) -> str:
     """The folder above a/b if the source is in a/b and says ``package a.b``, else its own."""
     folder = os.path.dirname(source)
-    match = _PACKAGE.match(_contents(source))
-    if not match:
-        return folder
-    return folder.removesuffix("/" + os.fsdecode(match[1]).replace(".", "/")) or "/"
+    package = files.package_of(os.fsdecode(_contents(source)))
+    return folder.removesuffix("/" + package.replace(".", "/")) or "/"
