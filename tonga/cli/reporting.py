@@ -1,12 +1,15 @@
-"""`tonga report`: results as a page, or in a format for CI."""
+"""Results as a page or in a format for CI: for `tonga report`, and at the end of a run."""
 
 import os
 from collections.abc import Iterable
 from importlib import import_module
 
+from tonga.cli import ci
+from tonga.cli.request import Request
 from tonga.cli.saving import STANDARD_OUTPUT, refuse_inputs, refuse_results, save
 from tonga.model import UserError
 from tonga.results.folder import PAGE
+from tonga.results.journal import Summary
 
 
 def write_report(
@@ -21,6 +24,18 @@ def write_report(
         refuse_inputs(path, filter(None, [results, xslt]))
         refuse_results(path)
     return save(_page(results, xslt) if format == "html" else _converted(results, format), path)
+
+
+def write_reports_of_run(request: Request, summary: Summary) -> list[str]:
+    """Those that a run's options or its CI system ask for. Returns the lines that name them."""
+    output, lines = os.path.normpath(request.output), []
+    if ci.in_github_actions() and (not summary.all_well or summary.flaky or summary.quarantined):
+        write_report(output, None, "github")
+    if request.junit:
+        lines.append(f"junit: {write_report(output, request.junit, 'junit')}\n")
+    if request.html:
+        lines.append(f"page: {write_report(output, os.path.join(output, PAGE))}\n")
+    return lines
 
 
 def _beside(results: str) -> str:

@@ -10,12 +10,12 @@ from tonga.cli.display import Display
 from tonga.cli.progress import LiveProgress, Progress
 from tonga.cli.recalling import recall, rerun_command
 from tonga.cli.recorder import Recorder, Renderer, Trace
-from tonga.cli.reporting import write_report
+from tonga.cli.reporting import write_reports_of_run
 from tonga.cli.request import Request
 from tonga.cli.streams import is_live, say, uses_colour
 from tonga.masking import Mask
 from tonga.model import NOT_RUN, Entry, UserError
-from tonga.results.folder import PAGE, RESULTS, TRACE, ResultsFolder
+from tonga.results.folder import RESULTS, TRACE, ResultsFolder
 from tonga.results.journal import Summary
 from tonga.results.text import one_line
 from tonga.run.crew import Crew
@@ -170,14 +170,7 @@ class _Run:
     def _conclude(self, summary: Summary) -> None:
         output = os.path.normpath(self._request.output)
         lines = [f"results: {one_line(os.path.join(output, RESULTS))}\n"]
-        if ci.in_github_actions() and (
-            not summary.all_well or summary.flaky or summary.quarantined
-        ):
-            write_report(output, None, "github")
-        if self._request.junit:
-            lines.append(f"junit: {write_report(output, self._request.junit, 'junit')}\n")
-        if self._request.html:
-            lines.append(f"page: {write_report(output, os.path.join(output, PAGE))}\n")
+        lines += write_reports_of_run(self._request, summary)
         if summary.counts[NOT_RUN]:
             received = self._interrupts.received
             cause = f"stopped by {signal_name(received[0])}" if received else "not all tests ran"
