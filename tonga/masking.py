@@ -8,6 +8,8 @@ SHORTEST_MASKED = 8
 """Replacing a shorter value would garble ordinary text, and so reveal it."""
 
 _SECRET_NAME = re.compile(r"token(?!i[sz])|passw(or)?d|secret|credential|(private|api)_?key", re.I)
+_LINE_OF_A_KEY = r"(?m)^[ \t]*(\S{16,})[ \t\r]*$"
+"""A shorter line of a secret, or one of several words, may well be ordinary text."""
 _declared: set[str] = set()
 
 
@@ -104,5 +106,8 @@ class Mask:
 
 
 def _forms(value: str) -> Iterable[str]:
-    """A value as it is, and as it looks inside a quoted command."""
-    return {value, value.replace("'", "'\"'\"'"), value.replace("'", "'\\''")}
+    """A value as it is, as commands and Python quote it, and as a message may take it apart."""
+    quoted = (value.replace("'", "'\"'\"'"), value.replace("'", "'\\''"))
+    escaped = (repr(value)[1:-1], value.encode("unicode_escape").decode())
+    trimmed = [value.strip()] * (len(value.strip()) >= SHORTEST_MASKED)
+    return {value, *quoted, *escaped, *trimmed, *re.findall(_LINE_OF_A_KEY, value)}

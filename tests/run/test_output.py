@@ -66,6 +66,23 @@ def test_no_secret_reaches_any_file_or_the_console(suite):
     assert recorded["URL"] == "db://$DB_PASSWORD" and "CI_TOKEN" not in recorded
 
 
+def test_a_secret_is_masked_when_it_is_escaped_trimmed_or_split_into_lines(suite):
+    secrets = {
+        "PRIVATE_KEY": "key follows\ns3cret-first-line\ns3cret-second-line",
+        "A_TOKEN": "s3cret-ä\\b",
+        "B_TOKEN": "s3cret-from-dos\r",
+    }
+    script = f"""
+        import os, pytest
+        @pytest.mark.parametrize("value", [os.environ[name] for name in {list(secrets)}])
+        def test_it(value):
+            raise Exception(value)
+        """
+    run = suite.write({"test_it.py": script}).run("test_it.py", env=secrets)
+    assert list(run.cases("test_it")) == [f"test_it[${name}]" for name in secrets]
+    assert "s3cret" not in run.out + (run.folder / "results.xml").read_text()
+
+
 def test_masking_a_stream_in_pieces_equals_masking_it_whole(tmp_path):
     chance = random.Random(4)
     mask = Mask({"<abcdefg>": "A", "<abcdefg>+longer": "B", "[0123456]": "C"})
