@@ -31,6 +31,11 @@ JAVA = {
         "failed",
         False,
     ),
+    "closes-the-descriptor": (
+        "new java.io.FileOutputStream(java.io.FileDescriptor.out).close();",
+        "passed",
+        False,
+    ),
     "closes": ("System.out.close();", "passed", False),
 }
 
@@ -52,6 +57,7 @@ def test_a_jvm_serves_the_next_test_only_if_it_is_as_it_was(suite):
         first, second = f"{name}/Main", f"after/Main#{name}-after"
         assert (run.statuses[first], run.statuses[second]) == (status, "passed"), name
         assert (run.text(first, "stdout") == run.text(second, "stdout")) == is_reused, name
+        assert run.text(second, "stdout"), name
 
 
 def test_a_java_tests_children_have_its_variables_and_the_system_loader_its_classes(suite):
@@ -118,3 +124,10 @@ def test_python_tests_are_forks_of_one_interpreter(suite):
     suite.write({"t.py": "print(hash('text'))\n", "all.testlist": "t#a python\nt#b python\n"})
     run = suite.run("-j", "1", "--same-vm", env={"PYTHONHASHSEED": "random"})
     assert run.text("t#a", "stdout") == run.text("t#b", "stdout") != ""
+
+
+def test_a_relative_pythonpath_is_relative_to_where_each_test_starts(suite):
+    lines = "t#root python CWD=. PYTHONPATH=lib\nt#elsewhere python PYTHONPATH=lib"
+    suite.write({"all.testlist": lines, "t.py": "import helper", "lib/helper.py": ""})
+    run = suite.run("--same-vm", "-j", "1")
+    assert run.statuses == {"t#root": "passed", "t#elsewhere": "failed"}

@@ -9,7 +9,7 @@ from tonga.kinds import python
 from tonga.kinds.base import PASS, Exit, Test, Tools, missing
 from tonga.kinds.junit_xml import read_streamed
 from tonga.kinds.reporting import Report, ReportingKind
-from tonga.model import ERROR, FAILED, Host, Program, Step, Verdict
+from tonga.model import ERROR, FAILED, Program, Step, Verdict
 
 _MAIN = os.path.join(os.path.dirname(os.path.abspath(__file__)), "pytest_main.py")
 _USAGE_ERROR, _NOTHING_COLLECTED = 4, 5
@@ -35,7 +35,7 @@ class PytestKind(ReportingKind):
             raise missing(test, self.extension)
         start = python.launcher(test)
         script = [_MAIN, _project_folder(root), root, target, *test.words("TEST_ARGS")]
-        host = Host([*start, python.HOST, "pytest"], script, keeps_folder=False)
+        host = python.host(test, start, script, "pytest")
         return Program(start + script, host=host if tools.same_vm else None)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:

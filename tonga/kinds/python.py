@@ -51,6 +51,13 @@ def lacks_utf8_mode(environment: Mapping[str, str]) -> bool:
     return environment.get("PYTHONUTF8") == "0"
 
 
+def host(test: Test, start: list[str], script: list[str], *imported: str) -> Host:
+    """Python resolves a relative entry of PYTHONPATH once, in the folder that it starts in."""
+    path = test.variables.get("PYTHONPATH")
+    is_relative = bool(path and not all(map(os.path.isabs, path.split(os.pathsep))))
+    return Host([*start, HOST, *imported], script, keeps_folder=is_relative)
+
+
 class PythonKind(Kind):
     extension = ".py"
     stack_signal = signal.SIGABRT
@@ -72,8 +79,7 @@ class PythonKind(Kind):
                 " type pytest, or end it with unittest.main()",
             )
         script = [test.path, *test.words("TEST_ARGS")]
-        host = Host([*start, HOST], script, keeps_folder=False) if tools.same_vm else None
-        return Program(start + script, host=host)
+        return Program(start + script, host=host(test, start, script) if tools.same_vm else None)
 
     def judge(self, test: Test, ending: Exit) -> Verdict:
         verdict = super().judge(test, ending)

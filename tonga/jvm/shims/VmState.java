@@ -1,5 +1,6 @@
 package tonga;
 
+import java.io.FileDescriptor;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
@@ -97,7 +98,9 @@ final class VmState {
         } catch (java.io.IOException closed) {
             return true;
         }
-        return out.checkError() | err.checkError();
+        // Another stream on the same descriptor may have closed it.
+        boolean open = FileDescriptor.out.valid() && FileDescriptor.err.valid();
+        return out.checkError() | err.checkError() | !open;
     }
 
     List<Thread> newThreads() {
