@@ -131,3 +131,9 @@ def test_a_relative_pythonpath_is_relative_to_where_each_test_starts(suite):
     suite.write({"all.testlist": lines, "t.py": "import helper", "lib/helper.py": ""})
     run = suite.run("--same-vm", "-j", "1")
     assert run.statuses == {"t#root": "passed", "t#elsewhere": "failed"}
+
+
+def test_output_blocks_again_after_a_test_that_changed_that(suite):
+    script = "import os\nassert os.get_blocking(1)\nos.set_blocking(1, False)"
+    run = suite.write({"t.py": script}).run("t.py", "--same-vm", "--repeat", "2")
+    assert run.statuses == {"t": "passed"}

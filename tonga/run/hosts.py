@@ -94,6 +94,9 @@ class _Host:
 
     def start(self, process: Process, request: bytes) -> None:
         self._process, self._ending = process, []
+        for _, stream in self._pipes[2:]:
+            # An event loop in the last test may have changed that.
+            os.set_blocking(stream, True)
         self._supervisor.lend(process, self.pid, self._report)
         os.write(self._pipes[0][1], len(request).to_bytes(4) + request)
 
