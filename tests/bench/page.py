@@ -57,7 +57,7 @@ def one_result(chance, number, fails):
         f"{' '.join(chance.sample(WORDS, 5))} {chance.getrandbits(32):x}\n"
         for _ in range(12 if fails else 1)
     ]
-    test.extend([E.command(f"tonga-sh -e /work/suite/{name}.sh"), E.stdout("".join(lines))])
+    test.extend([E.command(f"tonga-sh -e /home/ci/suite/{name}.sh"), E.stdout("".join(lines))])
     if fails:
         test.set("reason", chance.choice(["exit", "assertion", "gold", "signal", "subtest"]))
         cause = f"no {chance.choice(WORDS)} in the {chance.choice(WORDS)} after {number} bytes"

@@ -112,7 +112,9 @@ def _weigh_report(report: Report, judgement: Judgement, no_cases: str, needs_cas
         judgement.verdict = report.fault._replace(message=report.fault.message + also)
     elif bad := sum(counts[status] for status in BAD):
         listed = [case for case in report.cases if case.status in BAD]
-        judgement.verdict = _by_bad_subtests(listed, bad, counts.total())
+        by_cases = _by_bad_subtests(listed, bad, counts.total())
+        keeps_status = verdict.status in BAD and not needs_cases
+        judgement.verdict = by_cases._replace(status=verdict.status) if keeps_status else by_cases
     elif verdict.status == PASSED and not counts[PASSED]:
         judgement.verdict = _without_a_pass(report, no_cases)
 

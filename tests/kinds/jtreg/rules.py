@@ -147,7 +147,7 @@ VERDICTS["ids/Two.java#last"] = "passed"
 FILES["ids/NoTest.java"] = '// @test\nclass NoTest { String text = "/* @test */"; }'
 
 FILES["keys/TEST.properties"] = "keys = local\n"
-java("passed", "keys/Declared", "@key needs-disk local")
+java("passed", "keys/Declared", "@key slow; @key needs-disk local")
 java("error", "keys/Undeclared", "@key fast")
 java("error", "keys/UnknownTag", "@colour red")
 java("passed", "locked/Locked")
@@ -184,11 +184,13 @@ shell(
 
 TESTNG = "@org.testng.annotations.Test public void one() throws Exception { %s }"
 JUPITER = "@org.junit.jupiter.api.Test void one() throws Exception { %s }"
+BEFORE_ALL = f"@org.junit.jupiter.api.BeforeAll static void all() throws Exception {{ {THROW} }}"
 JUNIT4 = "@org.junit.Test public void one() throws Exception { %s }"
 java("passed", "cases/NgGood", "@run testng NgGood", THROW, TESTNG % "")
 java("failed", "cases/NgBad", "@run testng NgBad", "", TESTNG % THROW)
 java("passed", "cases/NgMeant", "@run testng/fail NgMeant", "", TESTNG % THROW)
-java("failed", "cases/NgExits", "@run testng NgExits", "", TESTNG % "System.exit(0);")
+java("failed", "cases/exits/NgExits", "@run testng NgExits", "", TESTNG % "System.exit(0);")
+java("failed", "cases/SetUp", "@run junit SetUp", "", JUPITER % "" + BEFORE_ALL)
 java("passed", "cases/Five", "@run junit Five", THROW, JUPITER % "")
 java("failed", "cases/Four", "@run junit Four", "", JUNIT4 % THROW)
 FILES["folder/TEST.properties"] = "TestNG.dirs = .\nlib.dirs = /lib\n"

@@ -18,10 +18,9 @@ def jtreg(suite, *arguments):
 
 
 def test_jtreg_gives_the_verdicts_that_the_rules_state(suite):
-    suite.write(FILES)
-    # Such a JVM starts sooner, and shares nothing with the next.
-    quick = ("-javacoption:-J-XX:TieredStopAtLevel=1", "-javacoption:-J-Xshare:auto")
-    jtreg(suite, "-a", "-conc:2", "-vmoption:-Dvm=1", "-javaoption:-Djava=1", *quick, ".")
+    # Its agents are much quicker, and differ only over exits, threads and skips.
+    suite.write(FILES | {"TEST.ROOT": FILES["TEST.ROOT"] + "othervm.dirs = exit skip cases/exits"})
+    jtreg(suite, "-agentvm", "-a", "-conc:2", "-vmoption:-Dvm=1", "-javaoption:-Djava=1", ".")
     lines = (suite.root.parent / "report/text/summary.txt").read_text().splitlines()
     verdicts = dict.fromkeys(VERDICTS, "skipped")
     for name, text in (line.split(None, 1) for line in lines):
@@ -35,7 +34,7 @@ def test_tonga_gives_them_too(suite):
     assert run.statuses == VERDICTS
     assert run.text("exit/Other.java", "message").startswith("exit/Other.java:6: java.lang.Error")
     assert run.text("exit/Zero.java", "message") == (
-        "exit/Zero.java:2: the JVM exited with status 0 before main returned"
+        "exit/Zero.java:2: the JVM exited with status 0; a test passes by returning from main"
     )
     assert run.text("keys/UnknownTag.java", "message").endswith(":3: unknown tag @colour")
     assert "/quickly" in run.text("run/UnknownOption.java", "message")

@@ -76,8 +76,7 @@ class Description:
         return ""
 
     def _key(self, line: int, value: str) -> str:
-        if self.keys:
-            return "a test has one @key at most, with all its keywords"
+        # Of several, jtreg keeps the last.
         keys = value.replace("-", "_").split()
         self.keys = [key for key in keys if key in self.folder.keys]
         bad = [key for key in keys if key not in self.keys]
@@ -165,8 +164,9 @@ def _framework_test(
     test = _describe(
         Description(path, folder, "", text), described[0][1] if described else [], default
     )
-    if libraries := folder.paths("lib.dirs"):
-        test.libraries = [f"/{os.path.relpath(each, folder.root)}" for each in libraries]
+    rooted = [word for word in folder.words("lib.dirs") if word.startswith("/")]
+    relative = [f"/{os.path.relpath(each, folder.root)}" for each in folder.paths("lib.dirs")]
+    test.libraries = list(dict.fromkeys(relative + rooted)) or test.libraries
     if [text for _, text in test.actions] != [default] or len(described) > 1:
         test.fail(test.line, f"in a folder of {action} tests, a class has one @test and no actions")
     if path.lower() != f"{root}/{name.replace('.', '/')}.java".lower():

@@ -148,7 +148,7 @@ def _unexpected_end(setting: Setting, action: Action, ending: Exit) -> Verdict:
         return verdict._replace(status=FAILED, message=f"{place}: {verdict.message}")
     if ending.status < 0:
         return Verdict(FAILED, "signal", f"{place}: killed by {signal_name(-ending.status)}")
-    cause = f"the JVM exited with status {ending.status} before main returned"
+    cause = f"the JVM exited with status {ending.status}; a test passes by returning from main"
     return Verdict(FAILED, "exit", f"{place}: {cause}")
 
 
