@@ -6,7 +6,7 @@ import pytest
 
 from tonga.cli.commands import tonga
 
-SHOWN = [name for name, command in tonga.commands.items() if not command.hidden]
+SHOWN = [name for name in tonga.list_commands(None) if not tonga.commands[name].hidden]
 
 
 @pytest.mark.parametrize("name", sorted(set(SHOWN) - {"sh"}))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from time import monotonic
 
 from tonga.cli.display import Display
+from tonga.cli.history import History
 from tonga.cli.progress import Progress
 from tonga.cli.streams import complain, say
 from tonga.events import (
@@ -80,6 +81,7 @@ class Recorder:
         journal: Journal,
         numbers: Sequence[int],
         progress: Progress,
+        history: History,
         trace: Trace,
         began: float,
     ) -> None:
@@ -90,6 +92,7 @@ class Recorder:
         self._journal = journal
         self._numbers = numbers
         self._progress = progress
+        self._history = history
         self._trace = trace
         self._began = began
         self._activity = Activity([], [], [])
@@ -150,6 +153,7 @@ class Recorder:
         self._journal.add_attempt(number, event.final, event.attributes, event.body)
         if event.final:
             self._progress.count(event.position, event.status)
+            self._history.add(self._entries[event.position].name, event.status, event.seconds)
         if self._trace.enabled:
             name = self._entries[event.position].name
             self._trace.add(f"{name}: recorded as {event.status} after {event.seconds:.4f} s")

@@ -1,12 +1,13 @@
 """`tonga run`: from a request to an exit status."""
 
 import os
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from time import monotonic
 
 from tonga.cli import ci, status
 from tonga.cli.choosing import Choice, choose, read_timings
 from tonga.cli.display import Display
+from tonga.cli.history import History
 from tonga.cli.progress import LiveProgress, Progress
 from tonga.cli.recalling import recall, rerun_command
 from tonga.cli.recorder import Recorder, Renderer, Trace
@@ -115,11 +116,13 @@ class _Run:
                 raise
             if ci.in_github_actions():
                 stack.enter_context(ci.workflow_commands_paused())
-            order, progress = self._use_history(plan)
+            history = History(self._folder)
+            order, progress = self._use_history(plan, history)
             stack.callback(progress.clear)
-            recorder = self._open_records(choice, plan, mask, progress)
+            recorder = self._open_records(choice, plan, mask, progress, history)
             Dispatcher(plan, order, render, crew).run(recorder, self._interrupts)
             recorder.close()
+            history.save(choice.catalogue.entries)
         return recorder.faults
 
     def _hire(self, plan: Plan, render: Renderer, stack: ExitStack) -> Crew:
@@ -137,7 +140,9 @@ class _Run:
         crew = LocalCrew(plan, render, self._services, self._interrupts, self._folder.lock)
         return stack.enter_context(closing(crew))
 
-    def _open_records(self, choice: Choice, plan: Plan, mask: Mask, progress: Progress) -> Recorder:
+    def _open_records(
+        self, choice: Choice, plan: Plan, mask: Mask, progress: Progress, history: History
+    ) -> Recorder:
         # Only now, since whatever is loaded before the workers are forked makes their forks dearer.
         from tonga.cli.opening import open_journal
 
@@ -145,19 +150,11 @@ class _Run:
             self._folder, self._request, choice, mask, plan.policy.jobs, bool(self._earlier)
         )
         self._trace.save_to(self._folder.file(TRACE))
-        return Recorder(plan.entries, journal, numbers, progress, self._trace, self._began)
+        return Recorder(plan.entries, journal, numbers, progress, history, self._trace, self._began)
 
-    def _use_history(self, plan: Plan) -> tuple[list[int], Progress]:
-        earlier, path = self._earlier, self._folder.history()
-        if not earlier and path and len(plan.entries) > 1:
-            from tonga.results.earlier import read_earlier
-
-            # It only decides the order, so a damaged file is no reason to stop.
-            with suppress(UserError):
-                earlier = read_earlier(path)
-        failed, times = (earlier.failed(), earlier.times) if earlier else ([], {})
-        times = times or self._shard_times
-        order = starting_order(plan.entries, failed, times, plan.policy.jobs)
+    def _use_history(self, plan: Plan, history: History) -> tuple[list[int], Progress]:
+        times = history.times or self._shard_times
+        order = starting_order(plan.entries, history.failed, times, plan.policy.jobs)
         kind = (
             LiveProgress if is_live() and not (plan.policy.trace or plan.policy.debug) else Progress
         )

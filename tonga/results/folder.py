@@ -72,7 +72,7 @@ class ResultsFolder:
         """The last run's file, unless that run was stopped before it had listed its tests."""
         return self.file(RESULTS) if os.path.exists(self.file(RESULTS)) else None
 
-    def history(self) -> str | None:
+    def newest_results(self) -> str | None:
         """The newest results of any run, which say what to start first."""
         return next(filter(os.path.exists, map(self.file, (RESULTS, _SET_ASIDE))), None)
 

@@ -2,14 +2,15 @@
 
 import re
 
-_UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNSHOWABLE = "[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
+"""Slow to compile, and a run of quiet tests never needs it."""
 _NEEDS_CARE = re.compile(r"""[^ !#-%'-;=?-~]""")
 _CONTROL_PICTURES = 0x2400
 
 
 def visible(text: str) -> str:
     """Control characters become their pictures, as ␛, and bytes that aren't UTF-8 become \\xff."""
-    return _UNSHOWABLE.sub(_stand_in, text)
+    return re.sub(_UNSHOWABLE, _stand_in, text)
 
 
 def one_line(text: str) -> str:

@@ -13,7 +13,6 @@ from tonga.model import PORT_FOLDER, SKIP_STATUS
 from tonga.run import notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
-from tonga.run.gold import unified_diff
 from tonga.run.system import private_file
 from tonga.sh.blame import outside_library
 from tonga.sh.errors import ShellExit
@@ -70,6 +69,8 @@ class Library:
         message, *values = args
         diff = ""
         if any("\n" in value for value in values):
+            from tonga.run.gold import unified_diff
+
             actual, expected = (self.case.mask.data(os.fsencode(v + "\n")) for v in values)
             diff = unified_diff(expected, actual, "expected", "actual")
             message = f"{message.partition(':')[0]}: the texts differ"

@@ -9,6 +9,7 @@ from tonga.trees import empty_folder, remove_tree
 
 _AWKWARD = re.compile(r"[^A-Za-z0-9_.-]|^[.-]")
 _LONGEST_NAME = 60
+_LONG_AGO = 987_654_321
 
 
 class Scratch:
@@ -42,13 +43,14 @@ class Scratch:
             self._as_made = _identity(path)
         if not self._attachments_as_made:
             os.makedirs(self.attachments, exist_ok=True)
-            self._attachments_as_made = _identity(self.attachments)
+            # Any change to its entries then shows in its time, however soon it comes.
+            os.utime(self.attachments, (_LONG_AGO, _LONG_AGO))
+            self._attachments_as_made = _identity_and_time(self.attachments)
         return path
 
     def attachments_are_untouched(self) -> bool:
         try:
-            folder = self.attachments
-            return _identity(folder) == self._attachments_as_made and not os.listdir(folder)
+            return _identity_and_time(self.attachments) == self._attachments_as_made
         except OSError:
             return False
 
@@ -96,3 +98,8 @@ def _renamed(old: str, new: str) -> bool:
 def _identity(path: str) -> tuple[int, ...]:
     status = os.lstat(path)
     return status.st_ino, status.st_mode, status.st_uid, status.st_gid, status.st_blocks
+
+
+def _identity_and_time(path: str) -> tuple[int, ...]:
+    status = os.lstat(path)
+    return status.st_ino, status.st_mode, status.st_uid, status.st_mtime_ns

@@ -32,7 +32,7 @@ public final class JtregMain extends ThreadGroup implements Runnable {
         thread.start();
         try {
             thread.join();
-        } catch (InterruptedException interrupted) {
+        } catch (Exception interrupted) {
             test.end(FAILED, "the thread that waits for main was interrupted", null);
         }
         if (!test.decide(PASSED) || args[0].equals("exit")) {
@@ -52,13 +52,20 @@ public final class JtregMain extends ThreadGroup implements Runnable {
             } else {
                 type.getMethod("main", String[].class).invoke(null, arguments);
             }
-        } catch (InvocationTargetException thrown) {
-            Throwable cause = thrown.getCause();
+        } catch (ReflectiveOperationException problem) {
+            explain(problem);
+        }
+    }
+
+    /** Catching by these types would load them for every test. */
+    private void explain(ReflectiveOperationException problem) {
+        if (problem instanceof InvocationTargetException) {
+            Throwable cause = problem.getCause();
             boolean skipped = cause.getClass().getName().equals("jtreg.SkippedException");
             end(skipped ? SKIPPED : FAILED, null, cause);
-        } catch (ClassNotFoundException missing) {
+        } else if (problem instanceof ClassNotFoundException) {
             end(ERROR, "can't load the class " + args[1], null);
-        } catch (ReflectiveOperationException unfit) {
+        } else {
             end(ERROR, args[1] + " must be a public class with a public static main", null);
         }
     }
