@@ -6,7 +6,7 @@ from functools import partial
 from tests.bench import peers
 from tests.bench.timing import Contender, race
 
-SIZES = {"one": 1, "typical": 10, "tenfold": 100}
+SIZES = {"one": 1, "typical": 4, "tenfold": 40}
 CASES = 10
 JARS = "/usr/share/java/{}.jar".format
 JAVA = {
@@ -82,7 +82,7 @@ def row(make_suite):
         for size, count in SIZES.items():
             print(f" {size}: {count} x {CASES} cases")
             ours, bare = make_suite(folder / size, count)
-            race(folder / size, ours, [bare], None, rounds=3)
+            race(folder / size, ours, [bare], None, rounds=2)
         return True
 
     return measure

@@ -13,10 +13,9 @@ from tonga.sh.environment import files_on_path
 
 HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_host.py")
 _TRACEBACK = r"(?m)^Traceback \(most recent call last\):\n((?>(?:  .*\n)+))(.+)"
-_DEFINES_TEST = re.compile(
-    r"^(?:(?:async )?def (test\w*)|class (\w+)\(.*TestCase"
-    r"|class (Test\w+)(?=.*\n(?:\s.*\n)*?\s+def test))",
-    re.MULTILINE,
+_DEFINES_TEST = (
+    r"(?m)^(?:(?:async )?def (test\w*)|class (\w+)\(.*TestCase"
+    r"|class (Test\w+)(?=.*\n(?:\s.*\n)*?\s+def test))"
 )
 _MAY_RUN_TESTS = (
     r"(?m)main\(|Runner|\b(?:globals|locals|vars|dir|getmembers)\(|^@(?!pytest|unittest|mock|patch)"
@@ -99,7 +98,8 @@ def _test_that_nothing_runs(path: str) -> str:
             text = os.fsdecode(file.read())
     except OSError:
         return ""  # Python will say so.
-    names = ["".join(groups) for groups in _DEFINES_TEST.findall(text)]
+    found = re.findall(_DEFINES_TEST, text) if "test" in text.lower() else []
+    names = ["".join(groups) for groups in found]
     if not names or re.search(_MAY_RUN_TESTS, text):
         return ""
     uses = Counter(re.findall(r"\w+", text))
