@@ -57,7 +57,7 @@ def test_no_secret_reaches_any_file_or_the_console(suite):
     defines = ["-D", f"API_KEY={secrets['define']}", "-D", "SHORT_TOKEN=7w2y"]
     run = suite.run(*defines, "--html", "--trace", env={"CI_TOKEN": secrets["caller"]})
     listed = suite.tonga("list", "--json")
-    files = [path.read_text() for path in run.folder.rglob("*") if path.is_file()]
+    files = [path.read_text("latin-1") for path in run.folder.rglob("*") if path.is_file()]
     for text in [run.out, run.err, listed.out, *files]:
         assert not any(part in text for part in ("s3cret", "8q1z", "7w2y"))
     masked = "$CI_TOKEN $API_KEY $DB_PASSWORD $MY_SECRET $PRIVATE_KEY db://$DB_PASSWORD\n"

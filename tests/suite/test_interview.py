@@ -127,7 +127,7 @@ def test_a_secret_answer_is_recorded_nowhere_whatever_its_name(suite):
     assert run.text("t", "stdout") == "db://$LONG $UNASKED\n" and 'SHORT="$SHORT"' in run.out
     assert ("PLAIN", 'It\'s "plain"?', "shown", None) in answers(run)
     assert "early $UNASKED\nlate db://$LONG\n" in run.err
-    files = [path.read_text() for path in run.folder.rglob("*") if path.is_file()]
+    files = [path.read_text("latin-1") for path in run.folder.rglob("*") if path.is_file()]
     everything = "".join([*files, run.out, run.err, listed.out, listed.err])
     assert [value for value in [*values.values(), "z9qw"] if value in everything] == []
 
