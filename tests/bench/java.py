@@ -70,7 +70,7 @@ def compiled(folder):
     subprocess.run(["javac", "-d", "classes", *sources], cwd=folder, check=True)
     peers.write(folder, {"classes.txt": "".join(f"Test{n}\n" for n in range(COUNT))})
     bare = ["xargs", "-a", "classes.txt", "-P2", "-n1", "java", "-cp", "classes"]
-    return race(folder, tonga(cold=False), [Contender("java", bare, r"\A\Z")], 0.91, rounds=5)
+    return race(folder, tonga(cold=False), [Contender("java", bare, r"\A\Z")], 1 / 1.1, rounds=5)
 
 
 def same_vm(folder):

@@ -83,16 +83,15 @@ def write_results(folder, count, failing):
 
 
 def browse(path, count, rounds):
-    """Median seconds to open the page, and to apply its slowest filter."""
+    """Median seconds to open the page and its timeline, and to apply its slowest filter."""
     from playwright.sync_api import sync_playwright
 
     times = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(rounds):
-            time.sleep(
-                1
-            )  # The browser's own start, or the last page's end, is not the page's time.
+            # The browser's own start, or the last page's end, is not the page's time.
+            time.sleep(1)
             page = browser.new_page()
             page.goto(path.as_uri(), wait_until="commit")
             times.append([page.evaluate(OPENED), *(page.evaluate(FILTERED, f) for f in FILTERS)])
@@ -101,7 +100,10 @@ def browse(path, count, rounds):
     opening, *filtering = map(statistics.median, zip(*times, strict=True))
     for fragment, seconds in zip(FILTERS, filtering, strict=True):
         print(f"  #{fragment:<27}{seconds:8.3f} s")
-    return opening, max(filtering)
+    by_fragment = dict(zip(FILTERS, filtering, strict=True))
+    # The timeline is another view, not a filter: a link to it opens the page and then draws it.
+    opening += by_fragment.pop("view=timeline")
+    return opening, max(by_fragment.values())
 
 
 def measure(folder, count, failing, rounds=ROUNDS):

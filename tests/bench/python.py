@@ -22,7 +22,7 @@ def fresh(folder):
     """500 Python tests, fresh interpreters, beside python alone"""
     peers.write(folder, {"files.txt": "".join(f"suite/t{n}.py\n" for n in range(COUNT))})
     bare = Contender("python", ["xargs", "-a", "files.txt", "-P2", "-n1", PYTHON], r"\A\Z")
-    return race(folder, tonga(folder), [bare], 0.91, rounds=5)
+    return race(folder, tonga(folder), [bare], 1 / 1.1, rounds=5)
 
 
 def forked(folder):

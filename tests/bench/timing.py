@@ -65,7 +65,7 @@ def race(folder, ours, peers, target, rounds=ROUNDS):
     if target is None:
         print(f"  {ratio:.2f}x the best peer\n", flush=True)
         return True
-    return verdict(f"{ratio:.2f}x the best peer (target {target}x)", ratio >= target)
+    return verdict(f"{ratio:.2f}x the best peer (target {target:.3g}x)", ratio >= target)
 
 
 def verdict(figure, met):
