@@ -11,7 +11,7 @@ demo: .venv-demo/ready
 # tonga runs its own command-line tests. pytest checks, from outside, that its verdicts are right.
 test: .venv-test/ready
 	PATH="$(CURDIR)/.venv-test/bin:$$PATH" tonga run tests/self -o .venv-test/results
-	.venv-test/bin/pytest -q -n 3 --dist worksteal
+	.venv-test/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv-lint/ready
 	.venv-lint/bin/ruff check .

@@ -102,7 +102,7 @@ def test_jvms_give_thread_dumps_and_crash_reports(suite):
     suite.write(
         {
             "all.testlist": """
-                Stuck execute_positive TIMEOUT=15
+                Stuck execute_positive TIMEOUT=10
                 Crash execute_positive CWD=source JAVA_OPTS=-XX:-CreateCoredumpOnCrash
             """,
             "Stuck.java": """

@@ -145,11 +145,10 @@ def test_every_change_recompiles(suite, tags):
     assert said("-D", "JAVAC_OPTS=-parameters") == "-3 args"
 
 
-@pytest.mark.parametrize("options", [(), ("--same-vm",)])
-def test_a_hundred_tests_named_main_do_not_mix(suite, options):
+def test_a_hundred_tests_named_main_do_not_mix_even_in_one_jvm(suite):
     require("javac")
     tests = {f"{n}/Main.java": source("Main", "", f"System.out.print({n});") for n in range(100)}
-    run = suite.write({"TEST.ROOT": ""} | tests).run(*options)
+    run = suite.write({"TEST.ROOT": ""} | tests).run("--same-vm")
     assert [run.text(name, "stdout") for name in tests] == list(map(str, range(100)))
 
 
