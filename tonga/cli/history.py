@@ -8,7 +8,7 @@ from tonga.model import BAD, UserError
 from tonga.results.folder import ResultsFolder
 
 _FILE = "history"
-"""Reading results.xml instead would hold a run's start up for a fifth of a second at 30,000."""
+"""Reading results.xml instead would load lxml and parse every result before any test starts."""
 
 
 class History:

@@ -162,6 +162,10 @@ class Case:
         """What it adds to its suite's, if it was configured without a shell."""
         return {**self.standard_variables(), "PWD": self.start_folder, **self.own_variables}
 
+    def encoded_environment(self) -> dict[bytes, bytes]:
+        """Its suite's and its own together, as a program is given them."""
+        return self.suite.environment | encoded(self.own_environment())
+
     def standard_variables(self) -> dict[str, str]:
         return {
             "WORKDIR": self.workdir,

@@ -127,7 +127,7 @@ class Execution:
     def _encoded_environment(self) -> dict[bytes, bytes]:
         if self.notes.handed_back:
             return encoded(self.environment)
-        return self.case.suite.environment | encoded(self.case.own_environment())
+        return self.case.encoded_environment()
 
     @property
     def _limits(self) -> Configuration | None:

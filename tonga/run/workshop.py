@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tonga.kinds.registry import find_kind
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.run.capture import Capture
-from tonga.run.case import Case, Suite, encoded
+from tonga.run.case import Case, Suite
 from tonga.run.notes import VERDICT, Notebook
 from tonga.run.scratch import Scratch
 from tonga.run.steps import direct_argv, program_path
@@ -106,7 +106,7 @@ class Workshop:
         argv = None if configuration.has_limits else direct_argv(step, configuration.functions)
         if not argv:
             return False
-        environment = case.suite.environment | encoded(case.own_environment())
+        environment = case.encoded_environment()
         try:
             self.supervisor.spawn(
                 process, program_path(argv, environment), argv, environment, stdin

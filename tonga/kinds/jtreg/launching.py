@@ -37,16 +37,16 @@ def run_main(setting: Setting, action: Action) -> Verdict:
     step = _main_step(setting, action)
     setting.allow(action.timeout)
     ending = setting.tools.run(step)
-    said = re.findall(rb"(?m)^tonga: status %d: (.*)" % ending.status, ending.stderr)
-    cause = said[-1].decode(errors="replace") if said else ""
     if ending.status == _PASSED:
         return _inverted(setting, action, PASS)
+    said = re.findall(rb"(?m)^tonga: status %d: (.*)" % ending.status, ending.stderr)
+    cause = said[-1].decode(errors="replace") if said else ""
     if ending.status == _SKIPPED and cause:
         return _inverted(setting, action, Verdict(SKIPPED, "skip", cause.partition(": ")[2]))
     if ending.status == _ERROR and cause:
         raise setting.error(action.line, cause, "missing")
     if ending.status == _FAILED:
-        thrown = cause and endings.describe_uncaught(setting.test, ending, ("MainThread", 97))
+        thrown = cause and endings.describe_uncaught(setting.test, ending, ("MainThread", _FAILED))
         message = thrown or f"{setting.place(action.line)}: {cause or 'exit status 97'}"
         return _inverted(setting, action, Verdict(FAILED, "exit", message))
     return _unexpected_end(setting, action, ending)
@@ -68,7 +68,7 @@ def _main_step(setting: Setting, action: Action) -> Program:
         [setting.java, *defines, *options, *action.vm_options, _WRAPPER, "exit", *main],
         environment,
         (_FAILED,) if "fail" in action.options else (_PASSED, _SKIPPED),
-        None if own_vm else launch.host(test, tools, start, classpath, hosted, properties, 95),
+        None if own_vm else launch.host(test, tools, start, classpath, hosted, properties, _PASSED),
     )
 
 
