@@ -18,8 +18,9 @@ BY_EXIT_STATUS = {0: PASSED, SKIP_STATUS: SKIPPED, 99: ERROR}
 """Automake's convention. Any other status is a failure."""
 
 WORK_FOLDER = "work"
+KEPT_BESIDE = ("+tmp", "+home")
+"""Added to a kept $WORKDIR's name, for the attempt's $TMPDIR and $HOME."""
 LOG_FOLDER = "logs"
-PORT_FOLDER = "ports"
 CACHE_FOLDER = "cache"
 DEFAULT_DATABASE = "tonga.db"
 RESULTS_MARKER = ".tonga"
@@ -115,6 +116,17 @@ class Output(NamedTuple):
 NO_OUTPUT = Output("", 0)
 
 
+class GoldChange(NamedTuple):
+    """What --update-gold will do to one path, if the test passes."""
+
+    path: str
+    remark: str
+    kind: str
+    """What the path becomes: a "file", "folder" or "link", or "nothing"."""
+    data: bytes = b""
+    """A file's content, or a link's target."""
+
+
 class Result(NamedTuple):
     """One attempt at a test. Secrets are already masked."""
 
@@ -141,6 +153,7 @@ class Result(NamedTuple):
     last_command: str = ""
     """The part of `command` that is its last step, if it had several."""
     attachments: tuple[Attachment, ...] = ()
+    gold_changes: tuple[GoldChange, ...] = ()
 
 
 class Host(NamedTuple):

@@ -14,9 +14,9 @@ from tonga.jvm.compiler import compile_java
 from tonga.model import Compile
 
 SERVE = """
-import sys
+import sys, tempfile
 from tonga.jvm import server
-listener, path = server.listen()
+listener, path = server.listen(tempfile.gettempdir())
 print(path, flush=True)
 server.serve(listener, path, 0, sys.argv[1])
 """

@@ -36,11 +36,13 @@ class Choice(NamedTuple):
     def to_run(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.name not in self.excluded]
 
-    def plan(self, request: Request, folder: str) -> Plan:
+    def plan(self, request: Request, folder: str, work_area: str) -> Plan:
         entries, quarantined = self.to_run(), frozenset(self.quarantined)
         fixtures = {e.name: self.fixtures[e.name] for e in entries if e.name in self.fixtures}
         policy = policy_of(request)
-        return Plan(entries, self.catalogue.configurations, fixtures, quarantined, policy, folder)
+        return Plan(
+            entries, self.catalogue.configurations, fixtures, quarantined, policy, folder, work_area
+        )
 
 
 def policy_of(request: Request) -> Policy:

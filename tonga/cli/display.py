@@ -58,7 +58,7 @@ class Display:
             return "\n".join([*lines, self._fact("rerun", rerun), "", ""])
         if not (self._verbose or result.flaky or (status == PASSED and message)):
             return ""
-        lines = [self._heading(name, result, False), *_indented(message)]
+        lines = [self._heading(name, result, False), *_indented(message, most=len(message))]
         return "\n".join([*lines, *self._subtests(result), *self._leaks(result), ""])
 
     def _heading(self, name: str, result: Result, quarantined: bool) -> str:

@@ -1,7 +1,8 @@
 """Wires up distributed runs: the harness's side, `tonga keys` and `tonga agent`."""
 
 import os
-from time import monotonic
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from tonga.cli.extras import require_extra
@@ -10,7 +11,9 @@ from tonga.cli.streams import complain
 from tonga.events import Notice
 from tonga.model import UserError
 from tonga.results.text import counted
+from tonga.run.clock import now
 from tonga.run.interrupts import Interrupts
+from tonga.run.services import Services
 from tonga.run.system import usable_cpus
 from tonga.suite.plan import Plan
 
@@ -60,11 +63,11 @@ class Gathering:
 
     def wait(self) -> None:
         """Until enough agents have joined. Raises UserError."""
-        agents, deadline = self.agents, monotonic() + self._patience
+        agents, deadline = self.agents, now() + self._patience
         complain(f"waiting for {counted(self._wanted, 'agent')} at {self._address}")
         while len(agents.names) < self._wanted:
             self._interrupts.check()
-            if monotonic() > deadline:
+            if now() > deadline:
                 here = f" ({', '.join(agents.names)})" if agents.names else ""
                 raise UserError(
                     f"only {len(agents.names)} of {self._wanted} agents{here} joined in"
@@ -75,6 +78,11 @@ class Gathering:
                 agents.early_events.remove(notice)
                 complain(notice.text)
         agents.check_pins()
+
+    @contextmanager
+    def paused(self, services: Services) -> Iterator[None]:
+        with self.agents.paused(), services.paused():
+            yield
 
     def close(self) -> None:
         self.agents.close()

@@ -20,7 +20,8 @@ def export_tests(request: Request, output: str, extras: tuple[str, ...]) -> int:
     with tempfile.TemporaryDirectory(prefix="tonga-export-") as scratch:
         try:
             choice = choose(request, services, None, {})
-            plan = choice.plan(request, os.path.realpath(scratch))
+            folder = os.path.realpath(scratch)
+            plan = choice.plan(request, folder, folder)
             if not plan.entries:
                 raise NothingSelected("nothing selected: all of these tests are excluded")
             services.start_for(plan)

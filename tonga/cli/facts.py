@@ -7,7 +7,8 @@ from collections.abc import Collection
 from tonga.jvm.jdk import describe
 from tonga.masking import Mask, is_secret
 from tonga.results.head import SuiteFacts, Vm
-from tonga.suite.configuration import Configuration
+from tonga.run.work_area import checkout_of
+from tonga.suite.configuration import Configuration, inheritable
 
 _PATIENCE = 10
 
@@ -38,11 +39,8 @@ def _python_version(python: str) -> str:
 
 
 def _revision(root: str) -> str:
-    folder = root
-    while not os.path.exists(f"{folder}/.git"):
-        if folder == "/":
-            return ""
-        folder = os.path.dirname(folder)
+    if not checkout_of(root):
+        return ""
     return _answer(["git", "-C", root, "rev-parse", "--verify", "--quiet", "HEAD"])
 
 
@@ -52,7 +50,12 @@ def _answer(argv: list[str]) -> str:
 
     try:
         done = subprocess.run(
-            argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE, check=True
+            argv,
+            env=inheritable(os.environ),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_PATIENCE,
+            check=True,
         )
     except (OSError, subprocess.SubprocessError):
         return ""

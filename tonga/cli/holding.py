@@ -3,7 +3,6 @@
 import os
 import select
 import shlex
-import tempfile
 
 from tonga.cli import status
 from tonga.cli.choosing import policy_of
@@ -19,7 +18,6 @@ from tonga.suite.fixtures import Fixture, FixtureIndex
 from tonga.suite.layout import find_root
 from tonga.suite.plan import Plan
 from tonga.suite.words import LineError
-from tonga.trees import remove_tree
 
 
 def hold_fixture(name: str, request: Request) -> int:
@@ -30,21 +28,19 @@ def hold_fixture(name: str, request: Request) -> int:
         raise UserError(str(problem)) from None
     interrupts, services = Interrupts(), Services(request.defines())
     interrupts.on_repeat = services.kill_everything
+    interrupts.pause = services.paused
     instances: list[LocalInstance] = []
-    folder = os.path.realpath(tempfile.mkdtemp(prefix="tonga-"))
     try:
-        plan = Plan(
-            [], {root: services.configure(root)}, {}, frozenset(), policy_of(request), folder
-        )
+        configurations, area = {root: services.configure(root)}, services.open_work_area()
+        plan = Plan([], configurations, {}, frozenset(), policy_of(request), area, area)
         interrupts.defer()
-        _hold(plan, fixtures, instances, interrupts)
+        _hold(plan, fixtures, instances, interrupts, services.presence)
     except Interrupted:
         pass
     finally:
         for instance in reversed(instances):
             instance.finish()
         services.close()
-        remove_tree(folder)
     if fault := next(filter(None, [instance.own_fault for instance in instances]), None):
         complain(f"{fault[0].message}\n{fault[1]}".rstrip())
         return status.TESTS_FAILED
@@ -62,12 +58,11 @@ def _hold(
     fixtures: tuple[Fixture, ...],
     instances: list[LocalInstance],
     interrupts: Interrupts,
+    presence: int,
 ) -> None:
     """Start them one by one into `instances`, and return on a signal or a fault."""
     for fixture in fixtures:
-        instances.append(
-            LocalInstance(plan, fixture, needed_by(fixture, instances), interrupts.wakeup)
-        )
+        instances.append(LocalInstance(plan, fixture, needed_by(fixture, instances), [presence]))
         while instances[-1].exports is None:
             if not _wait(instances, interrupts):
                 return

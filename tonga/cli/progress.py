@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from tonga.cli.display import duration
 from tonga.cli.streams import say
 from tonga.model import BAD, Entry
 from tonga.results.text import one_line
+from tonga.run import clock
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -28,7 +28,7 @@ class Progress:
         self._work = sum(map(self._weight, entries)) if times else float(len(entries))
         self._work_done = 0.0
         self._done = self._bad = 0
-        self._began = monotonic()
+        self._began = clock.now()
         self._due = self._began + self.first_after
 
     def _weight(self, entry: Entry) -> float:
@@ -40,12 +40,12 @@ class Progress:
         self._work_done += self._weight(self._entries[position])
 
     def tick(self, running: list[int]) -> None:
-        if monotonic() >= self._due:
-            self._due = monotonic() + self.interval
+        if clock.now() >= self._due:
+            self._due = clock.now() + self.interval
             self._show(running)
 
     def _state(self) -> str:
-        elapsed = monotonic() - self._began
+        elapsed = clock.now() - self._began
         parts = [f"{self._done}/{len(self._entries)} done", f"{self._bad} failed"]
         if self._work_done:
             left = elapsed * max(0.0, self._work - self._work_done) / self._work_done
@@ -94,7 +94,7 @@ class LiveProgress(Progress):
         bar = ProgressBar(len(self._entries), self._done, width=24, complete_style=style)
         top = Table.grid(padding=(0, 1))
         top.add_row(bar, Text(self._state()))
-        now = monotonic()
+        now = clock.now()
         self._since = {position: self._since.get(position, now) for position in running}
         rows = [
             Text(f"{now - since:5.0f} s  {one_line(self._entries[p].name)}", "dim", no_wrap=True)

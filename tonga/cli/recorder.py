@@ -3,7 +3,6 @@
 import shlex
 import time
 from collections.abc import Sequence
-from time import monotonic
 
 from tonga.cli.display import Display
 from tonga.cli.history import History
@@ -23,6 +22,7 @@ from tonga.model import BAD, FAILED, Entry, Result
 from tonga.results import render
 from tonga.results.journal import Journal
 from tonga.results.text import attributes, one_line
+from tonga.run import clock
 
 
 class Renderer:
@@ -119,14 +119,14 @@ class Recorder:
             else:
                 self.faults.append(event.text)
         # The journal first: what the user has seen is never lost.
-        self._journal.flush(monotonic() - self._began)
+        self._journal.flush(clock.now() - self._began)
         if any(shown):
             self._progress.clear()
             say("".join(shown))
 
     def observe(self, activity: Activity) -> None:
         if activity != self._activity:
-            self._activity, now = activity, monotonic() - self._began
+            self._activity, now = activity, clock.now() - self._began
             self._since = {each: self._since.get(each, now) for each in activity.running}
             self._journal.add_activity(self._described(activity))
             self._journal.flush(now)
@@ -145,7 +145,7 @@ class Recorder:
         return "".join(f"<{tag}{attributes(each)}/>" for tag in parts for each in parts[tag])
 
     def close(self) -> None:
-        self._journal.flush(monotonic() - self._began)
+        self._journal.flush(clock.now() - self._began)
         self._journal.close()
 
     def _record(self, event: Finished) -> None:

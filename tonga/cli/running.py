@@ -2,7 +2,7 @@
 
 import os
 from contextlib import ExitStack, closing
-from time import monotonic
+from functools import partial
 
 from tonga.cli import ci, status
 from tonga.cli.choosing import Choice, choose, read_timings
@@ -19,6 +19,7 @@ from tonga.model import NOT_RUN, Entry, UserError
 from tonga.results.folder import RESULTS, TRACE, ResultsFolder
 from tonga.results.journal import Summary
 from tonga.results.text import one_line
+from tonga.run.clock import now
 from tonga.run.crew import Crew
 from tonga.run.dispatcher import Dispatcher
 from tonga.run.interrupts import Interrupted, Interrupts
@@ -56,7 +57,7 @@ def _mask_of(plan: Plan) -> Mask:
 
 class _Run:
     def __init__(self, request: Request) -> None:
-        self._began = monotonic()
+        self._began = now()
         self._interrupts = Interrupts()
         self._trace = Trace(request.trace)
         self._display = Display(uses_colour(), request.verbose, os.path.normpath(request.output))
@@ -69,6 +70,7 @@ class _Run:
             raise
         self._services = Services(self._request.defines())
         self._interrupts.on_repeat = self._services.kill_everything
+        self._interrupts.pause = self._services.paused
 
     def run(self) -> int:
         try:
@@ -104,7 +106,9 @@ class _Run:
         with ExitStack() as stack:
             try:
                 choice = self._choose()
-                plan = choice.plan(self._request, self._folder.path)
+                plan = choice.plan(
+                    self._request, self._folder.path, self._services.open_work_area()
+                )
                 if plan.policy.debug:
                     _require_one_local_test(plan.entries, self._request)
                 mask = _mask_of(plan)
@@ -132,6 +136,7 @@ class _Run:
             gathering = stack.enter_context(
                 closing(Gathering(self._request, plan, self._interrupts))
             )
+            self._interrupts.pause = partial(gathering.paused, self._services)
             gathering.wait()
             self._interrupts.defer()
             return gathering.agents
@@ -172,4 +177,4 @@ class _Run:
             received = self._interrupts.received
             cause = f"stopped by {signal_name(received[0])}" if received else "not all tests ran"
             lines.insert(0, f"{cause}: --resume runs the rest\n")
-        say("".join(lines) + self._display.counts(summary, monotonic() - self._began))
+        say("".join(lines) + self._display.counts(summary, now() - self._began))

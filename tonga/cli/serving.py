@@ -78,6 +78,7 @@ def _serve(
         briefing.quarantined,
         briefing.policy,
         folder.path,
+        services.open_work_area(),
         machine,
     )
     interrupts.defer()
@@ -86,7 +87,7 @@ def _serve(
     try:
         environment = describe_machine(configurations, entries, plan.policy.jobs, machine.name)
         line.say("ready", crew.slots, environment)
-        Node(plan, crew, line, roots).serve(interrupts)
+        Node(plan, crew, line, roots).serve(interrupts, services)
     finally:
         crew.close()
 

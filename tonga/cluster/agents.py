@@ -1,9 +1,10 @@
 """The crew of a distributed run: places tests and fixtures, and makes up for lost agents."""
 
 import os
+import time
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from time import monotonic
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from tonga.cluster import evidence
@@ -14,6 +15,7 @@ from tonga.cluster.site import RemoteInstance, Site
 from tonga.cluster.talk import Briefing
 from tonga.events import AgentJoined, AgentState, Event, Fault, Notice, Traced
 from tonga.model import ERROR, Result, UserError, Verdict
+from tonga.run.clock import now
 from tonga.run.crew import Chief
 from tonga.run.fixtures.instance import Instance
 from tonga.run.interrupts import Interrupts
@@ -23,6 +25,7 @@ from tonga.suite.fixtures import Fixture
 from tonga.suite.plan import Plan
 from tonga.suite.settings import literal_values
 
+_SENDING_SECONDS = 0.3
 _MOST_LOSSES = 3
 """A test or fixture that was on so many agents when they were lost may be what kills them."""
 
@@ -61,7 +64,7 @@ class Agents:
         self._stillborn: list[Instance] = []
         self._has_begun = self._is_stopped = self._is_closing = False
         self._queueing = False
-        self._manned_at = monotonic()
+        self._manned_at = now()
 
     @property
     def names(self) -> list[str]:
@@ -81,6 +84,19 @@ class Agents:
         ]
         if problems:
             raise UserError(*problems)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        sites = list(self._roster.ready.values())
+        for site in sites:
+            site.say_at_once("pause")
+        # Dask's thread must send that before it is stopped with the rest of this process.
+        time.sleep(_SENDING_SECONDS)
+        try:
+            yield
+        finally:
+            for site in sites:
+                site.say_at_once("go_on")
 
     def _wake_up(self) -> None:
         os.read(self._interrupts.wakeup, 256)
@@ -156,8 +172,8 @@ class Agents:
         while self._stillborn:
             self._chief.fixture_changed(self._stillborn.pop())
         if self._roster.ready:
-            self._manned_at = monotonic()
-        elif self._has_begun and not self.halted and monotonic() > self._manned_at + self._patience:
+            self._manned_at = now()
+        elif self._has_begun and not self.halted and now() > self._manned_at + self._patience:
             self._note(Fault(f"every agent was lost, and none has joined in {self._patience:g} s"))
         if self._pins and self._has_begun:
             for site in self._roster.ready.values():
@@ -229,7 +245,7 @@ class Agents:
         self.halted = self._is_closing = True
         self._roster.welcomes = False
         self._roster.tell_all("dismiss")
-        deadline = monotonic() + TEARDOWN_SECONDS
-        while self._roster.ready and monotonic() < deadline and len(self._interrupts.received) < 2:
+        deadline = now() + TEARDOWN_SECONDS
+        while self._roster.ready and now() < deadline and len(self._interrupts.received) < 2:
             self._roster.flush()
             self._poller.turn()

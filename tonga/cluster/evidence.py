@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tonga.model import LOG_FOLDER, WORK_FOLDER, Result
+from tonga.model import KEPT_BESIDE, LOG_FOLDER, WORK_FOLDER, Result
 
 MOST_BYTES = 64 * 2**20
 """Of one result's folder."""
@@ -21,7 +21,8 @@ def pieces_of(result: Result, folder: str) -> Iterator[Piece]:
     for log in filter(None, (result.stdout.log, result.stderr.log, *attached)):
         yield from _file(folder, log)
     if result.workdir:
-        yield from _tree(folder, result.workdir)
+        for suffix in ("", *KEPT_BESIDE):
+            yield from _tree(folder, result.workdir + suffix)
 
 
 def _tree(folder: str, top: str) -> Iterator[Piece]:

@@ -14,6 +14,7 @@ from tonga.run.fixtures.instance import Instance
 from tonga.run.interrupts import Interrupts
 from tonga.run.local import LocalCrew
 from tonga.run.messages import Inbox
+from tonga.run.services import Services
 from tonga.sh.environment import write_all
 from tonga.suite.fixtures import Fixture
 from tonga.suite.plan import Plan
@@ -84,9 +85,10 @@ class Node:
         self._is_dismissed = False
         self._slots, self._state_at = crew.slots, 0.0
 
-    def serve(self, interrupts: Interrupts) -> None:
+    def serve(self, interrupts: Interrupts, services: Services) -> None:
         """Until it is dismissed. Raises HarnessLost."""
         crew, line = self._crew, self._line
+        self._services = services
         crew.begin(self)
         crew.poller.add(line.input, line.receive)
         line.heard_at = monotonic()
@@ -122,6 +124,16 @@ class Node:
 
     def _on_stop(self) -> None:
         self._crew.stop()
+
+    def _on_pause(self) -> None:
+        """The harness is stopped by Ctrl-Z, so it will be silent for any length of time."""
+        line = self._line
+        with self._services.paused():
+            while ("go_on",) not in line.heard:
+                line.receive()
+
+    def _on_go_on(self) -> None:
+        pass
 
     def _on_dismiss(self) -> None:
         self._is_dismissed = True

@@ -1,14 +1,16 @@
 """Dask's scheduler and worker, with nothing open but their one TLS port."""
 
+import asyncio
 import gc
 import logging
+import time
 import warnings
 from typing import Any
 
 import dask
 from distributed import Scheduler, Worker
 
-from tonga.cluster.talk import LOST_SECONDS
+from tonga.cluster.talk import LOST_SECONDS, PING_SECONDS
 
 
 def configure_dask() -> None:
@@ -38,6 +40,14 @@ class _WithoutHttp:
 
 
 class QuietScheduler(_WithoutHttp, Scheduler):
+    async def check_worker_ttl(self) -> None:
+        # After Ctrl-Z, the heartbeats that came meanwhile must be read before any is missed.
+        await asyncio.sleep(PING_SECONDS)
+        began = time.monotonic()
+        await asyncio.sleep(PING_SECONDS)
+        if time.monotonic() < began + 2 * PING_SECONDS:
+            await super().check_worker_ttl()
+
     async def listen(
         self, port_or_addr: Any = None, allow_offload: bool = True, **more: Any
     ) -> None:

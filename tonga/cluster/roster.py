@@ -1,12 +1,12 @@
 """Keeps track of the agents: briefs those that join, and passes on what they say."""
 
-from time import monotonic
 from typing import Any, Protocol
 
 from tonga.cluster import talk
 from tonga.cluster.links import Ended, Link, Mailbox
 from tonga.cluster.shipping import Cargo
 from tonga.cluster.site import Site
+from tonga.run.clock import now
 
 
 class Follower(Protocol):
@@ -28,25 +28,25 @@ class Roster:
         self._follower = follower
         self._sites: dict[Link, Site] = {}
         self._heard_at: dict[Link, float] = {}
-        self._pinged_at = monotonic()
+        self._pinged_at = now()
 
     def tell_all(self, order: str) -> None:
         for site in self.ready.values():
             site.say(order)
 
     def flush(self) -> None:
-        if monotonic() > self._pinged_at + talk.PING_SECONDS:
+        if now() > self._pinged_at + talk.PING_SECONDS:
             # If this process was held up, their silence meanwhile isn't theirs.
-            if monotonic() > self._pinged_at + 3 * talk.PING_SECONDS:
-                self._heard_at = dict.fromkeys(self._heard_at, monotonic())
-            self._pinged_at = monotonic()
+            if now() > self._pinged_at + 3 * talk.PING_SECONDS:
+                self._heard_at = dict.fromkeys(self._heard_at, now())
+            self._pinged_at = now()
             self.tell_all("ping")
         for site in self._sites.values():
             site.flush()
 
     def drop_silent(self) -> None:
         for link, site in list(self._sites.items()):
-            if site.is_ready and monotonic() > self._heard_at[link] + talk.LOST_SECONDS:
+            if site.is_ready and now() > self._heard_at[link] + talk.LOST_SECONDS:
                 self._drop(link, f"it was silent for {talk.LOST_SECONDS} s", False)
 
     def drop_all(self, cause: str) -> None:
@@ -74,7 +74,7 @@ class Roster:
     def _hear(self, link: Link, name: str, facts: list[Any]) -> None:
         site = self._sites[link]
         if name == "ready" or site.is_ready:
-            self._heard_at[link] = monotonic()
+            self._heard_at[link] = now()
         if name == "hello":
             site.say("answer", self._briefing)
         elif name == "fetch":

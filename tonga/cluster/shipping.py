@@ -25,7 +25,8 @@ Fetch = Callable[[list[tuple[str, int]]], list[bytes]]
 class Cargo:
     def __init__(self, suites: Mapping[str, Configuration], private: Collection[str]) -> None:
         """The files in `private` stay on this machine. Raises UserError."""
-        self._paths: dict[str, str] = {}
+        self._files: dict[str, tuple[str, int]] = {}
+        """By digest, a path and its size when it was listed. A log in the suite may grow."""
         self._private = {*private, *(os.path.realpath(f"{r}/{SAVED_ANSWERS}") for r in suites)}
         self._answers = {
             _ANSWERS + root: framed([(a.name, a.value, is_secret(a.name)) for a in suite.answers])
@@ -72,9 +73,8 @@ class Cargo:
             if content.startswith(root + "/"):
                 content = os.path.relpath(content, os.path.dirname(path))
         elif stat.S_ISREG(status.st_mode):
-            with open(path, "rb") as file:
-                content = hashlib.file_digest(file, "sha256").hexdigest()
-            self._paths[content] = path
+            content = _digest(path, status.st_size)
+            self._files[content] = path, status.st_size
         return Item(
             path[len(root) + 1 :], status.st_mode, content, status.st_size, status.st_mtime_ns
         )
@@ -83,11 +83,20 @@ class Cargo:
         """If the file has changed since, the agent finds that by its digest."""
         if digest in self._answers:
             return self._answers[digest]
+        path, size = self._files[digest]
         try:
-            with open(self._paths[digest], "rb") as file:
-                return os.pread(file.fileno(), PIECE_BYTES, offset)
+            with open(path, "rb") as file:
+                return os.pread(file.fileno(), min(PIECE_BYTES, size - offset), offset)
         except OSError:
             return b""
+
+
+def _digest(path: str, size: int) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb") as file:
+        for offset in range(0, size, PIECE_BYTES):
+            digest.update(file.read(min(PIECE_BYTES, size - offset)))
+    return digest.hexdigest()
 
 
 def fetch_answers(root: str, fetch: Fetch) -> list[tuple[str, str, bool]]:

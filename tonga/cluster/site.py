@@ -47,6 +47,10 @@ class Site:
         else:
             self.say("enqueue", [position], exports or None)
 
+    def say_at_once(self, order: str) -> None:
+        """Safe in a signal handler, which may have interrupted any other method."""
+        self._link.send(talk.packed([(order,)]))
+
     def flush(self) -> None:
         if self._unsent:
             self._link.send(talk.packed(self._unsent))

@@ -15,6 +15,7 @@ from tonga.kinds.custom import CustomKind
 from tonga.kinds.python import PythonKind
 from tonga.model import ERROR, PASSED, SKIPPED, Compile, Decided, Entry, Program, Script, Step
 from tonga.run.case import Case, Suite
+from tonga.run.scratch import Folders
 from tonga.suite.plan import Plan
 from tonga.trees import remove_tree
 
@@ -53,7 +54,8 @@ class TestWriter:
         """`home` is its suite's folder in the export. Raises Decided if it can't be exported."""
         fixtures = self._plan.fixtures.get(entry.name, ())
         later = {name: stand_in(name) for f in fixtures for name in scripts.exports_of(f.path)}
-        case = Case(0, entry, self._suites[entry.root].with_exports(later), self._workdir)
+        folders = Folders(self._workdir, self._workdir)
+        case = Case(0, entry, self._suites[entry.root].with_exports(later), folders)
         if entry.kind not in _TYPES and not isinstance(case.kind, CustomKind):
             cause = f"a {entry.kind} test's verdict comes from a report that only tonga can read"
             raise Decided(ERROR, "type", cause)
@@ -137,10 +139,10 @@ class TestWriter:
             paths[case.private] = "$TONGA_PRIVATE"
             paths[self._recorder.shared_folder] = "$TONGA_RUN/classes"
             paths[jdk.SHIMS] = "$TONGA_EXPORT/harness/java"
-        return paths | {case.standard_variables()["SUBTESTS"]: "$SUBTESTS"}
+        return paths | {case.subtests_path: "$SUBTESTS"}
 
     def _clean_up(self, case: Case) -> None:
         if case.kind.uses_java or case.cfg:
-            for path in (case.workdir, case.private, case.standard_variables()["SUBTESTS"]):
+            for path in (case.workdir, case.private, case.subtests_path):
                 remove_tree(path)
             os.mkdir(case.workdir)

@@ -3,16 +3,16 @@
 import contextlib
 import os
 import select
-import shutil
 import socket
 import tempfile
 
 from tonga.jvm import wire
+from tonga.trees import remove_tree
 
 
-def listen() -> tuple[socket.socket, str]:
+def listen(parent: str) -> tuple[socket.socket, str]:
     """A listening socket and its path, in a new folder that only this user can enter."""
-    folder = tempfile.mkdtemp(prefix="tonga-javac-")
+    folder = tempfile.mkdtemp(prefix="javac-", dir=parent)
     listener = socket.socket(socket.AF_UNIX)
     # A socket's address holds about 100 bytes, which a long $TMPDIR would exceed.
     with contextlib.chdir(folder):
@@ -32,4 +32,4 @@ def serve(listener: socket.socket, path: str, lifeline: int, cache: str) -> None
             Relay(listener, folder, cache).run(lifeline)
     finally:
         listener.close()
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_tree(folder)

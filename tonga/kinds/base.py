@@ -21,7 +21,6 @@ from tonga.model import (
 )
 
 PASS = Verdict(PASSED)
-SUBTESTS_SUFFIX = "subtests.xml"
 
 
 class Test(NamedTuple):
@@ -36,6 +35,8 @@ class Test(NamedTuple):
     """Whether the directory is this test's alone."""
     private: str
     """A path at which its type may make a folder, which the runner removes afterwards."""
+    subtests_path: str
+    """$SUBTESTS: where it may write JUnit XML. The runner removes that afterwards."""
     variables: Mapping[str, str]
     """The configuration's variables. Of the caller's, only JAVA_HOME, PYTHON and PATH."""
 
@@ -46,11 +47,6 @@ class Test(NamedTuple):
             return shlex.split(value) if value else []
         except ValueError as problem:
             raise Decided(ERROR, "config", f"{name}: {str(problem).lower()}: {value}") from None
-
-    @property
-    def subtests_path(self) -> str:
-        """$SUBTESTS: where it may write JUnit XML. The runner removes that afterwards."""
-        return self.private + SUBTESTS_SUFFIX
 
     def private_folder(self) -> str:
         os.makedirs(self.private, exist_ok=True)
@@ -106,6 +102,8 @@ class Kind:
     """If false, a report without a passed case, or one broken off by a failure, changes nothing."""
     reads_output = False
     """If true, the whole of standard output is kept for it, within the limit for gold files."""
+    private_folders: tuple[str, ...] = ("TMPDIR",)
+    """The variables that name folders of its own. Another runner's tests get the caller's."""
     stack_signal = 0
     """A signal that makes a hung test print its stacks on standard error."""
 

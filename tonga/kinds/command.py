@@ -8,6 +8,7 @@ from tonga.model import ERROR, Call, Decided, ShellText, Step
 
 class CommandKind(Kind):
     needs_file = False
+    private_folders = ("TMPDIR", "HOME")
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         text = test.variables.get("COMMAND")

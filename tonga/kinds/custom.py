@@ -8,6 +8,7 @@ from tonga.model import Call, Step
 
 class CustomKind(Kind):
     needs_file = False
+    private_folders = ("TMPDIR", "HOME")
 
     def __init__(self, function: str, extension: str) -> None:
         self.function = function

@@ -18,6 +18,7 @@ _USAGE_ERROR, _NOTHING_COLLECTED = 4, 5
 class PytestKind(ReportingKind):
     extension = ".py"
     needs_file = False
+    private_folders = ()
     stack_signal = signal.SIGABRT
     no_cases = "pytest ran no test in it: it found none, or its options deselected them all"
 

@@ -12,6 +12,7 @@ _PLAIN_SH = re.compile(r"(?:(?:/usr)?/bin/|(?:/usr)?/bin/env\s+)sh(?:\s+-([aCefu
 
 class ShellKind(Kind):
     extension = ".sh"
+    private_folders = ("TMPDIR", "HOME")
 
     def prepare(self, test: Test, tools: Tools) -> Step:
         args = test.words("TEST_ARGS")

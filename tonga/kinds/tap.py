@@ -15,6 +15,7 @@ _EXTENSIONS = (".t", ".bats", ".sh", ".py", ".pl", ".tap")
 
 class TapKind(ReportingKind):
     needs_file = False
+    private_folders = ()
     reads_output = True
     no_cases = "its plan is 1..0: to skip it on purpose, print 1..0 # SKIP and the reason"
 

@@ -6,7 +6,7 @@ import os
 import time
 from contextlib import suppress
 
-from tonga.model import LOG_FOLDER, PORT_FOLDER, RESULTS_MARKER, WORK_FOLDER, UserError
+from tonga.model import LOG_FOLDER, RESULTS_MARKER, WORK_FOLDER, UserError
 from tonga.results.journal import Summary, compose
 from tonga.trees import remove_tree
 
@@ -91,7 +91,7 @@ class ResultsFolder:
 
     def clear(self, keep_attempts: bool) -> None:
         """Remove the last run's files. Call it once the journal is published."""
-        folders = () if keep_attempts else (WORK_FOLDER, LOG_FOLDER, PORT_FOLDER)
+        folders = () if keep_attempts else (WORK_FOLDER, LOG_FOLDER)
         for name in (RESULTS, _SET_ASIDE, PAGE, TRACE, *folders):
             remove_tree(self.file(name))
 
@@ -105,7 +105,6 @@ class ResultsFolder:
         finally:
             remove_tree(partial)
         os.unlink(self.file(JOURNAL))
-        remove_tree(self.file(PORT_FOLDER))
         with suppress(OSError):
             os.rmdir(self.file(WORK_FOLDER))
         return summary

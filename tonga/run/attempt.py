@@ -3,9 +3,8 @@
 import os
 import time
 from collections.abc import Callable
-from time import monotonic
 
-from tonga.kinds.base import SUBTESTS_SUFFIX, Exit
+from tonga.kinds.base import Exit
 from tonga.model import (
     BAD,
     ERROR,
@@ -17,6 +16,7 @@ from tonga.model import (
 )
 from tonga.run import explain, judgement
 from tonga.run.capture import Capture, Overflow
+from tonga.run.clock import now
 from tonga.run.conclusion import Observed, brief, conclude
 from tonga.run.execution import Execution, TimedOut
 from tonga.run.judgement import Judgement
@@ -34,13 +34,9 @@ class Attempt:
     ) -> None:
         self._workshop = workshop
         self._supervisor = workshop.supervisor
-        entry, scratch = workshop.plan.entries[position], workshop.scratch
-        self._name = scratch.name_for(entry.name, number)
-        workdir = scratch.same_vm_name if workshop.is_hosted_in_place(entry) else self._name
-        self.case = workshop.case(position, scratch.take(workdir), exports)
-        if self.case.kind.uses_java and os.access(self.case.private, os.F_OK):
-            # An earlier run's classes.
-            remove_tree(self.case.private)
+        entry = workshop.plan.entries[position]
+        folders = workshop.scratch.take(entry.name, number, workshop.is_hosted_in_place(entry))
+        self.case = workshop.case(position, folders, exports)
         self._process = Process(
             self._capture(self._stdout_overflow), self._capture(self._stderr_overflow)
         )
@@ -50,19 +46,17 @@ class Attempt:
     def run(self) -> Result:
         """Raises Stopped, having cleaned up, if the run ends first."""
         self._supervisor.cpu_seconds = self._supervisor.peak_bytes = 0
-        seen, keeps_classes = Observed(self._name, time.time()), False
+        seen, keeps_classes = Observed(time.time()), False
         try:
             result = conclude(self._execution, self._run_processes(seen), seen)
             # With its classes, a failed test's command can be run again by hand.
-            keeps_classes = result.verdict.status in BAD and self.case.workdir.endswith(self._name)
+            keeps_classes = result.verdict.status in BAD
             return result
         except Stopped:
-            self._supervisor.end_all()
-            remove_tree(self.case.workdir)
-            remove_tree(self.case.private + SUBTESTS_SUFFIX)
+            self._end_processes()
             raise
         finally:
-            if not keeps_classes if self.case.kind.uses_java else self._execution.forked:
+            if self.case.kind.uses_java and not keeps_classes:
                 remove_tree(self.case.private)
             self._workshop.notebook.clear()
 
@@ -74,7 +68,7 @@ class Attempt:
             self._notes.verdict = decided.verdict, decided.details
         except TimedOut:
             in_time = False
-        seen.seconds = monotonic() - self._execution.began
+        seen.seconds = now() - self._execution.began
         if self.case.framebuffer:
             from tonga.run import screenshots
 
@@ -82,8 +76,8 @@ class Attempt:
             seen.screenshot = screenshots.Screenshot(self.case.framebuffer, seen.started)
         timed_out = None if in_time else self._time_out()
         if not supervisor.childless:
-            seen.leaks = self._leaks() if in_time else ()
-            supervisor.end_all()
+            seen.leaks = self._leaks() if process.returncode is not None and in_time else ()
+            self._end_processes()
         supervisor.release(process)
         self._execution.listen()
         if timed_out:
@@ -92,19 +86,17 @@ class Attempt:
             return Judgement(*self._notes.verdict)
         assert process.returncode is not None
         ending = Exit(process.returncode, process.stdout.kept(), process.stderr.kept())
-        place = self._place() if ending.status < 0 else ""
+        place = self._execution.place() if ending.status < 0 else ""
         return judgement.by_ending(self.case, ending, self._notes, place)
 
-    def _place(self) -> str:
-        root = self.case.entry.root
-        in_shell = self._execution.forked and not self._notes.handed_back
-        position = self._workshop.shells.position.read() if in_shell else None
-        return explain.place(*position, root) if position else ""
+    def _end_processes(self) -> None:
+        may_be_a_script = self.case.kind.needs_shell and not self._execution.is_in_shell
+        self._supervisor.end_all(self._process if may_be_a_script else None)
 
     def _time_out(self) -> Judgement:
         from tonga.run.hang import diagnose
 
-        place, cause = self._place(), f"timed out after {self._execution.timeout:g} s"
+        place, cause = self._execution.place(), f"timed out after {self._execution.timeout:g} s"
         judged = Judgement(Verdict(ERROR, "timeout", f"{place}: {cause}" if place else cause))
         if place:
             judged.details.append(explain.source_line(place, self.case.entry.root))
@@ -131,7 +123,7 @@ class Attempt:
     def _overflow(self, stream: str, whole_limit: int) -> Overflow:
         self._execution.listen()
         plan = self._workshop.plan
-        log = f"{LOG_FOLDER}/{os.path.basename(self._name)}.{stream}"
+        log = f"{LOG_FOLDER}/{os.path.basename(self.case.folders.kept)}.{stream}"
         return Overflow(plan.policy.max_output, self.case.mask, plan.folder, log, whole_limit)
 
     def _capture(self, make_overflow: Callable[[], Overflow]) -> Capture:

@@ -1,20 +1,28 @@
 """One attempt at one test: where it lives, and how it is configured."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import cached_property
 from operator import methodcaller
 
-from tonga.kinds.base import SUBTESTS_SUFFIX, Test, Tools, missing
+from tonga.kinds.base import Test, Tools, missing
 from tonga.kinds.registry import find_kind
 from tonga.masking import Mask, secrets_among, split_secrets
 from tonga.model import ERROR, Decided, Entry, Step
+from tonga.run.scratch import Folders
 from tonga.suite.configuration import Configuration
 from tonga.suite.layout import locate, misnamed_side_files
 from tonga.suite.settings import DEFAULT_SETTINGS, SOURCE, literal_values, settings_from
 from tonga.suite.words import LineError, literal_assignments
 
 _LEAST_FOR_CFG = 2.0
+_BELOW_HOME = {
+    "XDG_CONFIG_HOME": "/.config",
+    "XDG_CACHE_HOME": "/.cache",
+    "XDG_DATA_HOME": "/.local/share",
+    "XDG_STATE_HOME": "/.local/state",
+}
+"""If the caller has one of these, it would lead programs back to the real home."""
 _encode = methodcaller("encode", "utf-8", "surrogateescape")
 """As os.fsencode, without a Python call for each of a test's variables."""
 
@@ -30,9 +38,28 @@ class Suite:
         self.variables = configuration.settings() | self.exports
         self.mask = Mask(configuration.secrets() | secrets)
         self.environment = encoded(configuration.environment | self.exports)
+        self.real_home = settings_from(configuration.variables).real_home
+        inherited = configuration.environment
+        self.below_home = [(n, path) for n, path in _BELOW_HOME.items() if n in inherited]
+        self.kept_from_home = _kept_from_home(inherited | self.exports)
 
     def with_exports(self, exports: dict[str, str]) -> "Suite":
         return Suite(self.configuration, exports) if exports else self
+
+
+def _kept_from_home(environment: Mapping[str, str]) -> dict[str, str]:
+    """Variables without which the user's programs, or display, would fail under another $HOME."""
+    home, search_path = environment.get("HOME", ""), environment.get("PATH", "").split(":")
+    needed = {
+        "RUSTUP_HOME": (f"{home}/.rustup", f"{home}/.cargo/bin" in search_path),
+        "PYTHONUSERBASE": (f"{home}/.local", f"{home}/.local/bin" in search_path),
+        "XAUTHORITY": (f"{home}/.Xauthority", "DISPLAY" in environment),
+    }
+    return {
+        name: path
+        for name, (path, is_in_use) in needed.items()
+        if is_in_use and name not in environment and os.path.exists(path)
+    }
 
 
 def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
@@ -42,15 +69,15 @@ def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
 class Case:
     STANDARD_NAMES = ("WORKDIR", "TESTDIR", "TESTNAME", "SUBTESTS", "ATTACHMENTS")
 
-    def __init__(
-        self, position: int, entry: Entry, suite: Suite, workdir: str, attachments: str = ""
-    ) -> None:
+    def __init__(self, position: int, entry: Entry, suite: Suite, folders: Folders) -> None:
         self.position = position
         self.entry = entry
         self.suite = suite
-        self.workdir = workdir
-        self.attachments = attachments
-        """The folder whose files go into its result. A fixture has none."""
+        self.folders = folders
+        self.workdir = folders.work
+        self.private = folders.kept + "+"
+        """Its type's folder. It is among the results, so that a recorded command finds it later."""
+        self.subtests_path = folders.work + "+subtests.xml"
         self.kind = find_kind(entry.kind, suite.configuration.functions)
         self.location = locate(entry, self.kind.extension)
         self.cfg = _existing(self.location.stem + ".cfg") if self.kind.has_side_files else ""
@@ -58,6 +85,8 @@ class Case:
         self.mask = suite.mask
         self.settings = DEFAULT_SETTINGS
         self.own_variables: Mapping[str, str] = {}
+        self._own_names: Container[str] = ()
+        """Those that its line and .cfg set or unset."""
         self.test: Test | None = None
         """Set once the test is configured."""
 
@@ -90,12 +119,15 @@ class Case:
     def configure(self, changes: Mapping[str, str | None]) -> None:
         """Take what its line and .cfg set, or unset. Raises Decided for a bad setting."""
         self.own_variables = own = {n: value for n, value in changes.items() if value is not None}
+        self._own_names = changes
         variables = self.suite.variables | own
         for name in changes.keys() - own.keys():
             variables.pop(name, None)
         self.learn_secrets(own)
         path, directory, _, is_folder = self.location
-        self.test = Test(self.entry, path, directory, is_folder, self.private, variables)
+        self.test = Test(
+            self.entry, path, directory, is_folder, self.private, self.subtests_path, variables
+        )
         try:
             self.settings = settings_from(variables)
             self.gold = self.gold or (self._find_gold() if self.settings.gold_required else "")
@@ -131,10 +163,6 @@ class Case:
                 raise Decided(ERROR, "config", advice)
 
     @property
-    def private(self) -> str:
-        return self.workdir + "+"
-
-    @property
     def framebuffer(self) -> str:
         """The file with the pixels of the display that a fixture gave it, if one did."""
         return self.suite.exports.get("DISPLAY_FRAMEBUFFER", "")
@@ -154,9 +182,30 @@ class Case:
             raise Decided(ERROR, "start", f"can't start in {folder}: {problem.strerror}") from None
         return folder
 
-    def folders(self) -> dict[str, str]:
-        directory = self.location.directory
-        return {"WORKDIR": self.workdir, "TESTDIR": directory, "TESTBASE": self.entry.root}
+    def named_folders(self) -> dict[str, str]:
+        """Those whose paths differ from run to run, by their variables."""
+        named = {"WORKDIR": self.workdir, "TESTDIR": self.location.directory}
+        private = {"TMPDIR": self.folders.temporary, "HOME": self.folders.home}
+        given = self.private_variables()
+        return (
+            named | {"TESTBASE": self.entry.root} | {n: private[n] for n in private if n in given}
+        )
+
+    def private_variables(self) -> dict[str, str]:
+        """$TMPDIR and $HOME, as far as its type has its own and its configuration sets none."""
+        suite, (_, _, temporary, home, _) = self.suite, self.folders
+        wanted, given = self.kind.private_folders, {}
+        if "TMPDIR" in wanted and temporary and not self._sets("TMPDIR"):
+            given["TMPDIR"] = temporary
+        real_home = self.settings.real_home if self.test else suite.real_home
+        if "HOME" in wanted and home and not real_home and not self._sets("HOME"):
+            given["HOME"] = home
+            given |= {name: home + path for name, path in suite.below_home if not self._sets(name)}
+            given |= {name: v for name, v in suite.kept_from_home.items() if not self._sets(name)}
+        return given
+
+    def _sets(self, name: str) -> bool:
+        return name in self.suite.variables or name in self._own_names
 
     def own_environment(self) -> dict[str, str]:
         """What it adds to its suite's, if it was configured without a shell."""
@@ -171,8 +220,9 @@ class Case:
             "WORKDIR": self.workdir,
             "TESTDIR": self.location.directory,
             "TESTNAME": self.entry.name,
-            "SUBTESTS": self.private + SUBTESTS_SUFFIX,
-            "ATTACHMENTS": self.attachments,
+            "SUBTESTS": self.subtests_path,
+            "ATTACHMENTS": self.folders.attachments,
+            **self.private_variables(),
         }
 
 

@@ -15,10 +15,11 @@ from tonga.sh.errors import ShellExit
 from tonga.sh.position import Position
 from tonga.sh.series import SeriesShell
 from tonga.sh.shell import Shell, warm_up
+from tonga.sh.stopping import StopRequest
 from tonga.suite.configuration import Configuration
 from tonga.suite.evaluation import apply_limits, current_limits, current_umask, run_test_settings
 from tonga.suite.plan import Plan
-from tonga.suite.settings import refuse_line_only
+from tonga.suite.settings import refuse_line_only, refuse_suite_only
 from tonga.suite.words import LineError
 
 
@@ -26,9 +27,16 @@ class Shells:
     """Made in a worker, for its forks: a model shell for each suite, which tests get copies of."""
 
     def __init__(
-        self, plan: Plan, notebook: notes.Notebook, tools: StepTools, orphan_failed: mmap.mmap
+        self,
+        plan: Plan,
+        notebook: notes.Notebook,
+        tools: StepTools,
+        orphan_failed: mmap.mmap,
+        stop_request: StopRequest | None = None,
     ) -> None:
         self._orphan_failed = orphan_failed
+        self._stop_request = stop_request
+        self._work_area = plan.work_area
         self.position = Position()
         self.notebook = notebook
         self.tools = tools
@@ -52,6 +60,7 @@ class Shells:
         """
         test = _Test(self, self.enter(case), case)
         test.shell.track(self.position)
+        test.shell.traps.stop_request = self._stop_request
         status = test.run(announces)
         test.shell.drop_traps()
         return status, test.shell.is_spotless()
@@ -66,6 +75,7 @@ class Shells:
         shell.real_tools = self._models[case.entry.root].real_tools
         shell.enter_process()
         shell.track(self.position)
+        shell.traps.stop_request = self._stop_request
         status = _run_step(shell, step, case)
         if status and (failure := shell.explain()):
             self.notebook.write(notes.FAILURE, *describe(failure, case.entry.root), failure.argv)
@@ -77,7 +87,7 @@ class Shells:
         # Made here rather than in the worker, so that each process starts unmarked.
         self._marked = self._marked or mmap.mmap(-1, 1)
         shell = SeriesShell(self._models[case.entry.root], self._marked)
-        Library(shell, case, self.notebook, self.update_gold, self._orphan_failed)
+        Library(shell, case, self.notebook, self._work_area, self.update_gold, self._orphan_failed)
         given = {**case.suite.exports, **case.standard_variables(), **case.own_variables}
         for name, value in given.items():
             shell.variables.put_back({name: (value, True, False)})
@@ -124,14 +134,29 @@ class _Test:
         except ShellExit as stop:
             raise self._stopped_configuring(stop.status) from None
         self._note(notes.SETTINGS, changes)
+        provisional = case.private_variables()
         case.configure(changes)
+        self._revise_private_variables(provisional.keys() - changes.keys())
         try:
+            refuse_suite_only(changes)
             refuse_line_only(changes, case.entry.assignments)
         except LineError as problem:
             raise Decided(ERROR, "config", f"{case.cfg}: {problem}") from None
         case.enter_start_folder()
         self.shell.enter_process()
         self._shells.position.clear()
+
+    def _revise_private_variables(self, provisional: set[str]) -> None:
+        """Its line or .cfg may have set HOME_MODE, or a $HOME of its own."""
+        inherited, private = (
+            self._case.suite.configuration.environment,
+            self._case.private_variables(),
+        )
+        for name in provisional | private.keys():
+            if (value := private.get(name, inherited.get(name))) is None:
+                self.shell.unset(name)
+            else:
+                self.shell.set(name, value, export=True)
 
     def _stopped_configuring(self, status: int) -> Decided:
         # So that the worker can mask the secrets among what was set so far.
@@ -160,11 +185,7 @@ class _Test:
 
 
 def _run_step(shell: Shell, step: Step, case: Case) -> int:
-    try:
-        status = _start_step(shell, step, case)
-    except ShellExit as stop:
-        status = stop.status
-    return shell.finish(status)
+    return shell.run_to_the_end(lambda: _start_step(shell, step, case))
 
 
 def _start_step(shell: Shell, step: Step, case: Case) -> int:

@@ -36,9 +36,7 @@ class Observed:
     leaks: tuple[Leak, ...] = ()
     screenshot: "Screenshot | None" = None
 
-    def __init__(self, name: str, started: float) -> None:
-        self.name = name
-        """The path of its folder, if that is kept. Its logs are named after it."""
+    def __init__(self, started: float) -> None:
         self.started = started
 
 
@@ -48,6 +46,7 @@ def conclude(execution: Execution, judged: Judgement, seen: Observed) -> Result:
     workshop, mask = execution.workshop, case.mask
     subtests = _weigh(execution, judged)
     attachments = _attachments(execution, judged, seen)
+    kept = _settle_folders(workshop, case.folders.kept, judged)
     verdict, status = judged.verdict, process.returncode
     if verdict.message:
         verdict = verdict._replace(message=brief(mask, verdict.message))
@@ -69,10 +68,11 @@ def conclude(execution: Execution, judged: Judgement, seen: Observed) -> Result:
         brief(mask, "\n".join(filter(None, judged.details)), _LONGEST_DIAGNOSTICS),
         tuple([_masked(mask, subtest) for subtest in subtests]),
         seen.leaks,
-        _settle_folder(workshop, case.workdir, seen.name, verdict.status),
+        kept,
         host=workshop.plan.machine.name,
         last_command=mask.text(notes.steps[-1][1]) if notes.steps[1:] else "",
         attachments=attachments,
+        gold_changes=tuple(judged.gold_changes),
     )
 
 
@@ -88,9 +88,6 @@ def _weigh(execution: Execution, judged: Judgement) -> tuple[Subtest, ...]:
         from tonga.run.gold_check import check_gold
 
         check_gold(workshop, case, execution.process.stdout, judged)
-    if notes.remarks and judged.verdict.status == PASSED:
-        remarks = "\n".join(filter(None, [*notes.remarks, judged.verdict.message]))
-        judged.verdict = judged.verdict._replace(message=remarks)
     if judged.verdict.status in BAD:
         judged.details += _advice(execution, judged.verdict.reason, subtests)
     if case.settings.expect_failure:
@@ -101,13 +98,17 @@ def _weigh(execution: Execution, judged: Judgement) -> tuple[Subtest, ...]:
 def _advice(execution: Execution, reason: str, subtests: tuple[Subtest, ...]) -> list[str]:
     case, process, failure = execution.case, execution.process, execution.notes.failure
     output = process.stdout.kept() + process.stderr.kept()
-    advice = explain.keep_crash_reports(output, case.workdir, case.entry.root)
+    advice = explain.keep_crash_reports(output, case.workdir, case.folders.kept, case.entry.root)
     if not case.settings.start_folder and reason in ("exit", "subtest"):
         words = failure[2][1:20] if failure else []
         said = os.fsdecode(process.stderr.kept())
         messages = [subtest.message for subtest in subtests if subtest.status in BAD]
         complaints = [*said.splitlines()[-20:], *messages[:20]]
-        advice.append(explain.start_folder_hint(words, complaints, case.folders()))
+        advice.append(explain.start_folder_hint(words, complaints, case.named_folders()))
+    if (home := case.private_variables().get("HOME")) and os.fsencode(home) in output:
+        advice.append(
+            "hint: this test has an empty $HOME of its own; HOME_MODE=real gives it yours"
+        )
     return advice
 
 
@@ -117,18 +118,18 @@ def _attachments(execution: Execution, judged: Judgement, seen: Observed) -> tup
     # A failed assertion or subtest of the library's has taken its own, at a better moment.
     is_shown = pictures and judged.verdict.reason in ("assertion", "subtest")
     screenshot = None if went_well or is_shown else seen.screenshot
-    if not (screenshot or pictures) and scratch.attachments_are_untouched():
+    if not (screenshot or pictures) and scratch.attachments.is_untouched():
         return ()
     from tonga.run.attachments import Collection
 
-    overflow = f"{LOG_FOLDER}/{os.path.basename(seen.name)}.attachments"
+    overflow = f"{LOG_FOLDER}/{os.path.basename(execution.case.folders.kept)}.attachments"
     found = Collection(execution.case.mask, workshop.plan.folder, overflow)
     found.add_screenshots(pictures)
     if screenshot:
         found.add_screenshots(screenshot.images("screenshot"))
         judged.details.append(screenshot.problem)
-    found.add_folder(scratch.attachments)
-    scratch.clear_attachments()
+    found.add_folder(scratch.attachments.path)
+    judged.details += scratch.attachments.clear()
     if found.problems and went_well:
         judged.verdict = Verdict(ERROR, "attachment", found.problems.pop(0))
     judged.details += found.problems
@@ -155,10 +156,12 @@ def _trace(execution: Execution, trace: Tracer) -> None:
         trace(when, f"{case.entry.name}: step: {case.mask.text(command)} ({facts})")
 
 
-def _settle_folder(workshop: Workshop, workdir: str, name: str, status: str) -> str:
-    """Clear the folder away, or return its name below the results folder."""
-    if status in (PASSED, SKIPPED):
-        workshop.scratch.give_back(workdir)
-        return ""
-    kept = workshop.scratch.keep(workdir, name)
-    return kept.removeprefix(workshop.plan.folder + "/")
+def _settle_folders(workshop: Workshop, kept: str, judged: Judgement) -> str:
+    """Clear its folders away, or keep them and return their name below the results folder."""
+    verdict = judged.verdict
+    if verdict.status not in (PASSED, SKIPPED):
+        judged.details += workshop.scratch.keep(kept)
+        return kept.removeprefix(workshop.plan.folder + "/") if os.path.isdir(kept) else ""
+    if left := workshop.scratch.clear():
+        judged.verdict = verdict._replace(message="\n".join(filter(None, [verdict.message, *left])))
+    return ""

@@ -161,6 +161,10 @@ class Dispatcher:
         self._crew.enqueue([position], exports)
 
     def record(self, position: int, final: bool, result: Result) -> None:
+        if final and result.gold_changes:
+            from tonga.run.gold_update import with_gold_updated
+
+            result = with_gold_updated(result)
         entry, status = self._plan.entries[position], result.verdict.status
         rendered = self._render(entry, result, final)
         self._events.append(Finished(position, final, status, result.seconds, *rendered))

@@ -4,11 +4,11 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from time import monotonic
 
-from tonga.model import Decided, Program, Script, Step
-from tonga.run import notes
+from tonga.model import ERROR, Decided, Program, Script, Step
+from tonga.run import explain, notes
 from tonga.run.case import Case, encoded
+from tonga.run.clock import now
 from tonga.run.steps import cannot_start, command_text, program_path
 from tonga.run.supervisor import Process
 from tonga.run.workshop import Workshop
@@ -32,7 +32,7 @@ class Execution:
         self.notes = notes.Notes()
         self.forked = False
         """Whether any of tonga's own code has run for it in another process, and left notes."""
-        self.began = self._clock_began = monotonic()
+        self.began = self._clock_began = now()
         self._allowed: float | None = None
 
     def run(self) -> None:
@@ -73,7 +73,7 @@ class Execution:
         self.forked = True
         self.workshop.start_in_shell(self.process, self.case, announces)
         # Loading the shell, for a worker's first such test, is not the test's time.
-        self.began = self._clock_began = monotonic()
+        self.began = self._clock_began = now()
         self.wait(self.process)
         self.listen()
 
@@ -95,7 +95,10 @@ class Execution:
     def _with_readable_paths(self, step: Program | Script) -> Program | Script:
         """In the C locale, a JVM can't so much as find a class in a folder with an accent."""
         words = step.argv if isinstance(step, Program) else [step.path]
-        if all(map(str.isascii, [*words, self.case.private])) or not self.case.test:
+        if (
+            all(map(str.isascii, [*words, self.case.private, self.case.workdir]))
+            or not self.case.test
+        ):
             return step
         environment = self.environment if step.environment is None else step.environment
         if not self.case.kind.is_bound_to_locale(environment):
@@ -173,14 +176,25 @@ class Execution:
             self.workshop.supervisor.turn(max(seconds, 0.001))
             if not condition():
                 self.listen()
+                if self.notes.captures and (complaint := self.notes.oversized_capture()):
+                    raise Decided(ERROR, "limit", f"{self.place()}: {complaint}")
                 if remaining <= 0 and self._remaining() <= 0:
                     raise TimedOut
 
+    @property
+    def is_in_shell(self) -> bool:
+        return self.forked and not self.notes.handed_back
+
+    def place(self) -> str:
+        """The line that its script is on, if the embedded shell runs that."""
+        position = self.workshop.shells.position.read() if self.is_in_shell else None
+        return explain.place(*position, self.case.entry.root) if position else ""
+
     def allow(self, seconds: float) -> None:
-        self._allowed, self._clock_began = seconds, monotonic()
+        self._allowed, self._clock_began = seconds, now()
 
     def _remaining(self) -> float:
-        return self._clock_began + self.timeout - monotonic()
+        return self._clock_began + self.timeout - now()
 
     @property
     def timeout(self) -> float:

@@ -86,12 +86,12 @@ def start_folder_hint(words: Iterable[str], said: list[str], folders: dict[str, 
     return ""
 
 
-def keep_crash_reports(output: bytes, workdir: str, root: str) -> list[str]:
+def keep_crash_reports(output: bytes, workdir: str, kept: str, root: str) -> list[str]:
     """Name each crashed JVM's report, moving it out of the sources if it was left there."""
     named = {os.fsdecode(path) for path in _CRASH_REPORT.findall(output)}
     if os.access(workdir, os.R_OK | os.X_OK) and os.path.isdir(workdir):
         named |= {f"{workdir}/{n}" for n in os.listdir(workdir) if n.startswith("hs_err_pid")}
-    kept = []
+    sentences = []
     for path in sorted(filter(os.path.isfile, named)):
         name = os.path.basename(path)
         among_sources = path.startswith(root + "/") and not path.startswith(workdir + "/")
@@ -99,5 +99,6 @@ def keep_crash_reports(output: bytes, workdir: str, root: str) -> list[str]:
             import shutil
 
             path = shutil.move(path, f"{workdir}/{name}")
-        kept.append(f"a JVM crashed; its report is {path}")
-    return kept
+        # The folder is about to move into the results.
+        sentences.append(f"a JVM crashed; its report is {path.replace(workdir, kept, 1)}")
+    return sentences

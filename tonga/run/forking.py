@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import NoReturn
+from contextlib import suppress
+from typing import Any, NoReturn
 
-from tonga.run.system import adopt_orphans
+from tonga.run.system import can_spawn_sessions, open_descriptors
 
 OWN_FAULT = 4
 _ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
@@ -19,15 +20,19 @@ _OUT_OF_SCRIPTS_REACH = 100
 def spawn(
     path: str, argv: list[str], environment: Mapping[bytes, bytes], descriptors: dict[int, int]
 ) -> int:
-    """Start a program in a new session. `descriptors` maps its numbers to this process's."""
+    """Start a program in a new session. `descriptors` maps its numbers to this process's.
+
+    Where Python can't do that, the program gets a group of its own in its helper's session.
+    """
+    apart: dict[str, Any] = {"setsid": True} if can_spawn_sessions() else {"setpgroup": 0}
     return os.posix_spawn(
         path,
         argv,
         environment,
         file_actions=[(os.POSIX_SPAWN_DUP2, ours, its) for its, ours in descriptors.items()],
-        setsid=True,
         setsigmask=(),
         setsigdef=_ALL_NUMBERS,
+        **apart,
     )
 
 
@@ -41,7 +46,7 @@ def as_fresh_process(main: Callable[[], int]) -> int:
 
 
 def fork_helper(main: Callable[[], None], keep: Iterable[int]) -> int:
-    """Fork a worker or keeper: a subreaper in a group of its own, deaf to signals.
+    """Fork a worker or keeper: a process in a group of its own, deaf to signals.
 
     Only its parent's pipes tell it to stop, so that no test can, and so that it always
     gets to clean up.
@@ -56,7 +61,11 @@ def fork_helper(main: Callable[[], None], keep: Iterable[int]) -> int:
 
 
 def _become_helper(main: Callable[[], None], keep: Iterable[int]) -> int:
-    os.setpgid(0, 0)
+    if can_spawn_sessions():
+        os.setpgid(0, 0)
+    else:
+        # The programs that it starts share its session, which must not be the terminal's.
+        os.setsid()
     signal.set_wakeup_fd(-1)
     # Tests get default handling, even of what the caller or Python ignores.
     for number in _ALL_SIGNALS:
@@ -64,7 +73,6 @@ def _become_helper(main: Callable[[], None], keep: Iterable[int]) -> int:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     close_all_but(keep)
-    adopt_orphans()
     main()
     return 0
 
@@ -82,18 +90,22 @@ def live_and_exit(main: Callable[[], int]) -> NoReturn:
 
 
 def close_all_but(keep: Iterable[int]) -> None:
-    """Close every descriptor above standard error, except these."""
-    first = 3
-    for fd in sorted(keep):
-        os.closerange(first, fd)
-        first = fd + 1
-    os.closerange(first, 2**31 - 1 if sys.platform == "linux" else os.sysconf("SC_OPEN_MAX"))
+    """Close every descriptor above standard error, except these.
+
+    Not by os.closerange, which in many builds of Python makes a system call for every number.
+    """
+    for fd in set(open_descriptors()).difference((0, 1, 2), keep):
+        with suppress(OSError):
+            os.close(fd)
 
 
 def high_pipe() -> tuple[int, int]:
     """A pipe that a script's `exec 3>file` won't overwrite."""
-    low = os.pipe()
-    reader, writer = (fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, _OUT_OF_SCRIPTS_REACH) for fd in low)
-    for fd in low:
-        os.close(fd)
+    reader, writer = map(moved_high, os.pipe())
     return reader, writer
+
+
+def moved_high(fd: int) -> int:
+    high = fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, _OUT_OF_SCRIPTS_REACH)
+    os.close(fd)
+    return high

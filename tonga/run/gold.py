@@ -3,11 +3,10 @@
 import codecs
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from tonga.masking import Mask
-from tonga.trees import replacing
+from tonga.model import GoldChange
 
 LARGEST = 32 * 2**20
 """The most output that is compared with a gold file."""
@@ -22,7 +21,7 @@ class Mismatch(NamedTuple):
 
 
 class Gold:
-    """Compares and updates, with one test's folders and secrets replaced by their names."""
+    """Compares, with one test's folders and secrets replaced by their names."""
 
     def __init__(self, folders: Mapping[str, str], secrets: Mask, root: str) -> None:
         self._folders = {name: path for name, path in folders.items() if path != "/"}
@@ -35,7 +34,7 @@ class Gold:
         actual = self._names.data(actual)
         if actual == expected or actual == self._same_names(expected):
             return None
-        shown = path.removeprefix(self._root + "/")
+        shown = self.shown(path)
         expected = self._same_names(expected)
         return Mismatch(
             f"{what} differs from {shown}{_small_cause(expected, actual)}",
@@ -48,15 +47,13 @@ class Gold:
             expected = expected.replace(os.fsencode(f"${name}"), os.fsencode(path))
         return self._names.data(expected)
 
-    def update(self, actual: bytes, path: str) -> str:
-        """Replace a gold file in one step, and return a remark that says so."""
-        real = os.path.realpath(path)
-        os.makedirs(os.path.dirname(real), exist_ok=True)
-        with replacing(real) as file:
-            file.write(self._names.data(actual))
-            with suppress(FileNotFoundError):
-                os.fchmod(file.fileno(), os.stat(real).st_mode & 0o777)
-        return f"updated {path.removeprefix(self._root + '/')}"
+    def rewriting(self, actual: bytes, path: str) -> GoldChange:
+        """The change that makes a gold file hold this. A link to one stays a link."""
+        remark = f"updated {self.shown(path)}"
+        return GoldChange(os.path.realpath(path), remark, "file", self._names.data(actual))
+
+    def shown(self, path: str) -> str:
+        return path.removeprefix(self._root + "/")
 
 
 def _small_cause(expected: bytes, actual: bytes) -> str:

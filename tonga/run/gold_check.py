@@ -31,13 +31,13 @@ def _check(workshop: Workshop, case: Case, stdout: Capture, judgement: Judgement
     actual = _whole(stdout)
     if case.settings.gold_filter:
         actual = _filtered(workshop, case, actual)
-    gold = Gold(case.folders(), case.mask, root)
+    gold = Gold(case.named_folders(), case.mask, root)
     mismatch = gold.compare(actual, case.gold) if case.gold else None
     if case.gold and not mismatch:
         return
     # The output of a known failure is known to be wrong.
     if updating and not case.settings.expect_failure:
-        judgement.verdict = judgement.verdict._replace(message=gold.update(actual, case.own_gold))
+        judgement.gold_changes.append(gold.rewriting(actual, case.own_gold))
     elif mismatch:
         judgement.verdict = Verdict(FAILED, "gold", mismatch.summary)
         judgement.diff = mismatch.diff
@@ -56,7 +56,7 @@ def _whole(stream: Capture) -> bytes:
 def _filtered(workshop: Workshop, case: Case, output: bytes) -> bytes:
     text = case.settings.gold_filter
     seconds = case.settings.timeout * workshop.plan.policy.timeout_factor
-    with tempfile.TemporaryFile(dir=workshop.plan.folder) as file:
+    with tempfile.TemporaryFile(dir=workshop.plan.work_area) as file:
         file.write(output)
         file.seek(0)
         process = workshop.run_beside(case, ShellText(text, []), seconds, LARGEST, file.fileno())

@@ -1,47 +1,48 @@
 """Compares a file or folder that a test made with the one that it should equal."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tonga.masking import Mask
+from tonga.model import GoldChange
 from tonga.run.case import Case
 from tonga.run.gold import LARGEST, Gold, Mismatch
-from tonga.trees import remove_tree
 
 _DIFFS_SHOWN = 20
 
 
 def assert_gold(
-    case: Case, mask: Mask, actual: str, expected: str, on_update: Callable[[str], None] | None
-) -> Mismatch | None:
-    """With `on_update`, the expected tree is first rewritten, and that hears of each change."""
+    case: Case, mask: Mask, actual: str, expected: str, updating: bool
+) -> tuple[list[GoldChange], Mismatch | None]:
+    """When `updating`, the changes that would make them equal stand in for a mismatch."""
     among_sources = os.path.join(case.location.directory, expected)
     if os.path.lexists(among_sources) or not os.path.lexists(expected):
         expected = among_sources
     if not os.path.exists(actual):
-        return Mismatch(f"there is no {actual}", "")
+        return [], Mismatch(f"there is no {actual}", "")
     if os.path.exists(expected) and os.path.samefile(actual, expected):
-        return Mismatch(f"{actual} is compared with itself", "")
-    gold = Gold(case.folders(), mask, case.entry.root)
+        return [], Mismatch(f"{actual} is compared with itself", "")
+    gold = Gold(case.named_folders(), mask, case.entry.root)
     actual, expected = os.path.normpath(actual), os.path.normpath(expected)
     try:
-        if on_update and not case.settings.expect_failure and _may_rewrite(case, expected):
-            for remark in _update(gold, actual, expected):
-                on_update(remark)
-        return _summed(list(_compare(gold, actual, expected))[:_DIFFS_SHOWN])
+        if updating and not case.settings.expect_failure and _may_rewrite(case, actual, expected):
+            return list(_changes(gold, actual, os.path.abspath(expected))), None
+        return [], _summed(list(_compare(gold, actual, expected))[:_DIFFS_SHOWN])
     except OSError as problem:
-        return Mismatch(f"{problem.filename}: {problem.strerror}", "")
+        return [], Mismatch(f"{problem.filename}: {problem.strerror}", "")
 
 
-def _may_rewrite(case: Case, expected: str) -> bool:
+def _may_rewrite(case: Case, actual: str, expected: str) -> bool:
     """Only gold among the sources, and never a folder that holds the test or its results."""
     path = os.path.realpath(expected) + "/"
-    held = (case.location.directory + "/", case.workdir + "/")
-    results = os.path.dirname(case.workdir) + "/"
+    own = [os.path.dirname(folder) + "/" for folder in (case.workdir, case.folders.kept)]
+    # A file in place of a whole folder is a slip in the test far more often than a wish.
+    is_alike = not os.path.exists(expected) or os.path.isdir(expected) == os.path.isdir(actual)
     return (
-        path.startswith(case.entry.root + "/")
-        and not path.startswith(results)
-        and not any(folder.startswith(path) for folder in held)
+        is_alike
+        and path.startswith(case.entry.root + "/")
+        and not path.startswith(tuple(own))
+        and not any(folder.startswith(path) for folder in (case.location.directory + "/", *own))
     )
 
 
@@ -59,22 +60,26 @@ def _compare(gold: Gold, actual: str, expected: str) -> Iterator[Mismatch]:
             yield mismatch
 
 
-def _update(gold: Gold, actual: str, expected: str) -> Iterator[str]:
-    """Make the expected tree equal the actual one, and say what changed."""
-    for name, actual_kind, expected_kind in list(_pairs(actual, expected)):
-        made, wanted = actual + name, expected + name
-        if actual_kind != expected_kind:
-            remove_tree(wanted)
-            if actual_kind == "a folder":
-                os.makedirs(wanted)
-            elif actual_kind.startswith("a link"):
-                os.symlink(os.readlink(made), wanted)
-            elif actual_kind == "missing":
-                yield f"removed {wanted}"
+def _changes(gold: Gold, actual: str, expected: str) -> Iterator[GoldChange]:
+    """What would make the expected tree equal the actual one, parents first."""
+    real = os.path.realpath(expected)
+    for name, actual_kind, expected_kind in _pairs(actual, expected):
+        made, wanted, shown = actual + name, real + name, gold.shown(expected + name)
+        if actual_kind == "a special file":
+            raise OSError(0, "a special file can't become a gold file", made)
+        if actual_kind != expected_kind and expected_kind != "missing":
+            yield GoldChange(wanted, f"removed {shown}, {expected_kind}", "nothing")
         if actual_kind == "a file":
             data = _read(made)
             if expected_kind != "a file" or gold.compare(data, wanted):
-                yield gold.update(data, wanted)
+                yield gold.rewriting(data, expected + name)._replace(path=wanted)
+        elif actual_kind == expected_kind or actual_kind == "missing":
+            continue
+        elif actual_kind == "a folder":
+            yield GoldChange(wanted, f"made {shown}, a folder", "folder")
+        else:
+            target = os.fsencode(os.readlink(made))
+            yield GoldChange(wanted, f"made {shown}, {actual_kind}", "link", target)
 
 
 def _pairs(actual: str, expected: str) -> Iterator[tuple[str, str, str]]:

@@ -19,7 +19,7 @@ from tonga.model import Program
 from tonga.run.case import Case, encoded
 from tonga.run.forking import high_pipe, spawn
 from tonga.run.supervisor import Process, Supervisor
-from tonga.run.system import CAN_KEEP_A_CHILD, usage_so_far
+from tonga.run.system import priorities, usage_so_far
 from tonga.suite.settings import NAMES
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Hosts:
         own = [f"{name}={environment[name]}" for name in environment.keys() & _PER_TEST]
         folder = execution.case.enter_start_folder()
         request = os.fsencode("\0".join([folder, str(len(own)), *own, *step.host.request]))
-        if len(request) > _LONGEST_REQUEST or not CAN_KEEP_A_CHILD:
+        if len(request) > _LONGEST_REQUEST or not self._supervisor.can_keep:
             return False
         place = (folder, os.stat(".").st_ino) if step.host.keeps_folder else None
         key = (place, *step.host.argv, *shared.items())
@@ -56,6 +56,8 @@ class Hosts:
         host.start(execution.process, request)
         execution.wait(execution.process)
         self._supervisor.drain()
+        if priorities(host.pid) != priorities(os.getpid()):
+            self._supervisor.dismiss(host.pid)
         return not host.take_back()
 
     def _take(self, key: object) -> "_Host | None":

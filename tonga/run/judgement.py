@@ -1,7 +1,6 @@
 """Weighs all that is known of an ended test, so that nothing passes by accident."""
 
 import os
-from time import monotonic
 
 from tonga.kinds.base import Exit
 from tonga.kinds.reporting import Report, ReportingKind
@@ -13,10 +12,12 @@ from tonga.model import (
     KNOWN_FAILURE,
     PASSED,
     SKIPPED,
+    GoldChange,
     Subtest,
     Verdict,
 )
 from tonga.run.case import Case
+from tonga.run.clock import now
 from tonga.run.notes import Notes, OpenSubtest
 from tonga.run.supervisor import Process
 from tonga.signals import signal_name
@@ -29,12 +30,13 @@ _BROKEN_TEST = ("syntax", "usage", "limit")
 class Judgement:
     """A verdict in the making, with the evidence for it."""
 
-    __slots__ = ("details", "diff", "verdict")
+    __slots__ = ("details", "diff", "gold_changes", "verdict")
 
     def __init__(self, verdict: Verdict, details: str = "") -> None:
         self.verdict = verdict
         self.details = [details] if details else []
         self.diff = ""
+        self.gold_changes: list[GoldChange] = []
 
 
 def by_ending(case: Case, ending: Exit, notes: Notes, place: str) -> Judgement:
@@ -56,7 +58,8 @@ def heed_library(judgement: Judgement, notes: Notes, subtests: tuple[Subtest, ..
     bad = [subtest for subtest in subtests if subtest.status in BAD]
     own = [complaint for complaint in notes.complaints if not complaint.in_subtest]
     judgement.diff = "".join(complaint.diff for complaint in notes.complaints)
-    if verdict.reason in ("timeout", "signal", "config"):
+    judgement.gold_changes += notes.gold_changes
+    if verdict.reason in ("timeout", "signal", "config", "limit"):
         judgement.details += [f"{c.message}\n{c.details}" for c in own]
     elif broken := [c for c in notes.complaints if c.reason in _BROKEN_TEST]:
         judgement.verdict = Verdict(ERROR, broken[0].reason, broken[0].message)
@@ -134,7 +137,7 @@ def _without_a_pass(report: Report, no_cases: str) -> Verdict:
 def closed(subtest: OpenSubtest) -> Subtest:
     name, message = subtest.name, subtest.message
     if subtest.ended is None:
-        seconds = monotonic() - subtest.started
+        seconds = now() - subtest.started
         return Subtest(name, ERROR, seconds, message or "it did not finish", subtest.details)
     status = FAILED if subtest.complained else BY_EXIT_STATUS.get(subtest.status, FAILED)
     if status == PASSED and subtest.skipped:

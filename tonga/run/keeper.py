@@ -4,10 +4,10 @@ import mmap
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from time import monotonic
 from typing import Protocol
 
 from tonga.run.capture import Capture
+from tonga.run.clock import now
 from tonga.run.forking import as_fresh_process, close_all_but, fork_helper, high_pipe, live_and_exit
 from tonga.run.supervisor import Process, Stopped, Supervisor
 
@@ -43,9 +43,12 @@ class Tap:
 class Keeper:
     """Runs a job under a supervisor of its own, which ends whatever the job leaves."""
 
-    def __init__(self, job: Job, keep: Sequence[int], tap: Tap | None = None) -> None:
+    def __init__(self, job: Job, keep: Sequence[int], held: int, tap: Tap | None = None) -> None:
+        """The job has the descriptors in `keep`. Only the keeper has `held`."""
         lifeline, self._holder = high_pipe()
-        self.pid = fork_helper(lambda: _keep(job, lifeline, keep, tap or Tap()), [lifeline, *keep])
+        self.pid = fork_helper(
+            lambda: _keep(job, lifeline, keep, tap or Tap()), [lifeline, held, *keep]
+        )
         os.close(lifeline)
 
     def close(self) -> None:
@@ -85,8 +88,8 @@ def _keep(job: Job, lifeline: int, keep: Sequence[int], tap: Tap) -> None:
 
 def _follow(supervisor: Supervisor, process: Process, tap: Tap, seconds: float) -> bool:
     """Whether the process ended in time."""
-    deadline = monotonic() + seconds
-    while process.returncode is None and (left := deadline - monotonic()) > 0:
+    deadline = now() + seconds
+    while process.returncode is None and (left := deadline - now()) > 0:
         supervisor.turn(left)
         tap.pass_on()
     return process.returncode is not None

@@ -5,21 +5,19 @@ import mmap
 import os
 import stat
 import time
-from functools import partial
 
 from tonga.data import data_path
 from tonga.masking import secrets_among
-from tonga.model import PORT_FOLDER, SKIP_STATUS
-from tonga.run import notes
+from tonga.model import SKIP_STATUS
+from tonga.run import clock, notes
 from tonga.run.case import Case
 from tonga.run.explain import describe
-from tonga.run.system import private_file
+from tonga.run.system import close_private_file, private_file
 from tonga.sh.blame import outside_library
 from tonga.sh.errors import ShellExit
 from tonga.sh.series import SeriesShell
 from tonga.sh.shell import Shell
 
-_LARGEST_CAPTURE = 64 * 2**20
 _TAME = frozenset(("fail", "skip", "run", "subtest", "attach", "free_port")).union(
     f"assert_{what}" for what in ("equal", "match", "status", "file", "gold")
 )
@@ -39,18 +37,20 @@ class Library:
         shell: SeriesShell,
         case: Case,
         notebook: notes.Notebook,
+        work_area: str,
         update_gold: bool,
         orphan_failed: mmap.mmap,
     ) -> None:
         self.case = case
         self._notebook = notebook
+        self._work_area = work_area
         self._update_gold = update_gold
         self._orphan_failed = orphan_failed
         self._subtest: object = None
         self._prefix = ""
         self._began = time.time()
         # Shared with subshells: how many failures have been pictured.
-        self._pictured = mmap.mmap(-1, 1) if case.framebuffer and case.attachments else None
+        self._pictured = mmap.mmap(-1, 1) if case.framebuffer and case.folders.attachments else None
         shell.on_bash_syntax = self._note_bash_syntax
         shell.add_builtin("_tonga_misused", self._misused)
         shell.add_builtin("_tonga_complain", self._complain)
@@ -105,7 +105,7 @@ class Library:
         """FILE NAME"""
         from tonga.run.attachments import LIMITS, MOST_BYTES, has_room, store
 
-        (path, name), folder = args, self.case.attachments
+        (path, name), folder = args, self.case.folders.attachments
         if not folder:
             return self._record(shell, "usage", "attach: only a test has attachments")
         try:
@@ -127,23 +127,22 @@ class Library:
 
     def _capture(self, shell: Shell, args: list[str]) -> int:
         # Files, since a pipe would make `run` wait for any server that the command started.
-        files = [private_file(os.path.dirname(self.case.workdir)) for _ in range(2)]
+        files = {stream: private_file(self._work_area) for stream in ("stdout", "stderr")}
         try:
-            for fd, _ in files:
+            for fd, _ in files.values():
                 # Or it would write over what came through /dev/stderr, which has its own offset.
                 fcntl.fcntl(fd, fcntl.F_SETFL, os.O_APPEND)
-            status = _run_into(shell, args, files[0][0], files[1][0])
-            for name, (fd, _) in zip(("stdout", "stderr"), files, strict=True):
-                size = os.fstat(fd).st_size
-                if size > _LARGEST_CAPTURE:
-                    limit = f"the limit of {_LARGEST_CAPTURE >> 20} MiB"
-                    raise ShellExit(self._record(shell, "limit", f"run: {name} is over {limit}"))
-                shell.set(
-                    name, os.fsdecode(os.pread(fd, size, 0).replace(b"\0", b"").rstrip(b"\n"))
-                )
+            watched = [(stream, path, os.fstat(fd).st_ino) for stream, (fd, path) in files.items()]
+            self._notebook.write(notes.CAPTURE, *watched)
+            status = _run_into(shell, args, files["stdout"][0], files["stderr"][0])
+            for stream, (fd, _) in files.items():
+                if (size := os.fstat(fd).st_size) > notes.LARGEST_CAPTURE:
+                    raise ShellExit(self._record(shell, "limit", notes.too_much_captured(stream)))
+                text = os.pread(fd, size, 0).replace(b"\0", b"").rstrip(b"\n")
+                shell.set(stream, os.fsdecode(text))
         finally:
-            for fd, _ in files:
-                os.close(fd)
+            for fd, path in files.values():
+                close_private_file(fd, path, notes.LARGEST_CAPTURE)
         shell.set("status", str(status))
         shell.set("_tonga_has_run", "1")
         return 0
@@ -151,7 +150,7 @@ class Library:
     def _run_subtest(self, shell: Shell, args: list[str]) -> int:
         outer = self._subtest, self._prefix, self._began
         key, name = (os.getpid(), time.monotonic_ns()), self._prefix + args[0]
-        self._notebook.write(notes.SUBTEST_START, key, self._subtest, name, time.monotonic())
+        self._notebook.write(notes.SUBTEST_START, key, self._subtest, name, clock.now())
         self._subtest, self._prefix = key, name + "/"
         self._began, pictured = time.time(), self._pictured and self._pictured[0]
         try:
@@ -161,14 +160,13 @@ class Library:
         finally:
             self._subtest, self._prefix, self._began = outer
         why = describe(failure, self.case.entry.root) if failure and status else ("", "")
-        self._notebook.write(notes.SUBTEST_END, key, time.monotonic(), status, *why)
+        self._notebook.write(notes.SUBTEST_END, key, clock.now(), status, *why)
         return 0
 
     def _free_port(self, shell: Shell, args: list[str]) -> int:
         from tonga.run.waiting import free_port
 
-        results = os.path.dirname(os.path.dirname(self.case.workdir))
-        shell.print(f"{free_port(f'{results}/{PORT_FOLDER}')}\n")
+        shell.print(f"{free_port(f'{self._work_area}/ports')}\n")
         return 0
 
     def _is_listening(self, shell: Shell, args: list[str]) -> int:
@@ -188,11 +186,10 @@ class Library:
         """ACTUAL EXPECTED"""
         from tonga.run.gold_trees import assert_gold
 
-        remark = partial(self._notebook.write, notes.REMARK)
         mask = self.case.mask.plus(secrets_among(shell.exported()))
-        mismatch = assert_gold(
-            self.case, mask, args[0], args[1], remark if self._update_gold else None
-        )
+        changes, mismatch = assert_gold(self.case, mask, args[0], args[1], self._update_gold)
+        if changes:
+            self._notebook.write(notes.GOLD, *map(tuple, changes))
         if not mismatch:
             return 0
         return self._record(shell, "gold", f"assert_gold: {mismatch.summary}", mismatch.diff)

@@ -50,8 +50,8 @@ class LocalCrew:
         self._plan = plan
         self._services = services
         self._interrupts = interrupts
-        self._lock = lock
-        self._pool = Pool(plan, services.compile_server, render, [lock])
+        self._held = [lock, services.presence]
+        self._pool = Pool(plan, services.compile_server, render, self._held)
         self._instances: list[LocalInstance] = []
         self._idle_deaths = self._backlog = self._largest_batch = 0
         adopt_orphans()
@@ -117,7 +117,7 @@ class LocalCrew:
     ) -> "Instance":
         from tonga.run.fixtures.instance import LocalInstance
 
-        instance = LocalInstance(self._plan, fixture, needs, self._lock)
+        instance = LocalInstance(self._plan, fixture, needs, self._held)
         self._instances.append(instance)
         self.poller.add(instance.events, lambda: self._hear_fixture(instance))
         return instance

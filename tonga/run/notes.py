@@ -9,11 +9,12 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tonga.model import SKIP_STATUS, Program, Verdict
+from tonga.model import SKIP_STATUS, GoldChange, Program, Verdict
 from tonga.run.messages import Inbox, send
-from tonga.run.system import private_file
+from tonga.run.system import private_file, stop_growth
 
 MOST_SUBTESTS = 100_000
+LARGEST_CAPTURE = 64 * 2**20
 _MOST_COMPLAINTS = 100
 _CHUNK = 2**16
 
@@ -36,9 +37,16 @@ ASSERTION = "assertion"
 SKIP = "skip"
 SUBTEST_START = "subtest start"
 SUBTEST_END = "subtest end"
-REMARK = "remark"
+GOLD = "gold"
+"""The fields of each GoldChange that an assert_gold asks for."""
+CAPTURE = "capture"
+"""The files that a `run` is collecting into: each one's stream, path and inode."""
 SCREENSHOT = "screenshot"
 """Pictures of a failure, each as a name and an image."""
+
+
+def too_much_captured(stream: str) -> str:
+    return f"run: {stream} is over the limit of {LARGEST_CAPTURE >> 20} MiB"
 
 
 class Legacy(NamedTuple):
@@ -84,7 +92,8 @@ class Notes:
         self.complaints: list[Complaint] = []
         self.skip: str | None = None
         self.subtests: dict[object, OpenSubtest] = {}
-        self.remarks: list[str] = []
+        self.gold_changes: list[GoldChange] = []
+        self.captures: dict[str, tuple[str, int]] = {}
         self.screenshots: list[tuple[str, bytes]] = []
 
     def hear(self, kind: str, *facts: Any) -> None:
@@ -102,14 +111,30 @@ class Notes:
             self.verdict = Verdict(*facts[0]), facts[1]
         elif kind == FAILURE:
             self.failure = facts
-        elif kind == REMARK:
-            self.remarks.append(facts[0])
+        elif kind == GOLD:
+            self.gold_changes += map(GoldChange._make, facts)
+        elif kind == CAPTURE:
+            self.captures |= {path: (stream, inode) for stream, path, inode in facts}
         elif kind == SCREENSHOT:
             self.screenshots += facts
         elif kind == SUBTEST_START:
             self._start_subtest(*facts)
         else:
             self._hear_about(self.subtests.get(facts[0]), kind, facts[1:])
+
+    def oversized_capture(self) -> str:
+        """A complaint, if a `run` that goes on is past its limit. Its shell only waits."""
+        for path, (stream, inode) in list(self.captures.items()):
+            try:
+                status = os.stat(path)
+            except OSError:
+                status = None
+            if not status or status.st_ino != inode:
+                del self.captures[path]
+            elif status.st_size > LARGEST_CAPTURE:
+                stop_growth(path)
+                return too_much_captured(stream)
+        return ""
 
     def _start_subtest(self, key: object, outer: object, name: str, started: float) -> None:
         if len(self.subtests) < MOST_SUBTESTS:

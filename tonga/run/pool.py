@@ -43,7 +43,8 @@ class Pool:
         self._keep = keep
         self._queue, self._queue_writer = os.pipe()
         self._stop, self._stop_writer = os.pipe()
-        self._exports, _ = private_file(plan.folder)
+        self._exports, _ = private_file(plan.work_area)
+        self._input = os.dup(0)
         self._halted = memoryview(mmap.mmap(-1, 1))
         # Otherwise a collection in a fork would touch, and so copy, every page of the plan.
         gc.freeze()
@@ -52,12 +53,16 @@ class Pool:
     def add_worker(self) -> Member:
         reader, writer = os.pipe()
         slot = memoryview(mmap.mmap(-1, TICKET.size))
-        wiring = Wiring(self._queue, self._exports, slot, self._halted, self._stop, writer)
+        wiring = Wiring(
+            self._queue, self._exports, slot, self._halted, self._stop, writer, self._input
+        )
 
         def serve() -> None:
             Worker(self._plan, self._compile_server, self._render, wiring).serve()
 
-        pid = fork_helper(serve, [self._queue, self._exports, self._stop, writer, *self._keep])
+        pid = fork_helper(
+            serve, [self._queue, self._exports, self._stop, self._input, writer, *self._keep]
+        )
         os.close(writer)
         member = self.members[reader] = Member(pid, reader, slot)
         return member

@@ -4,8 +4,8 @@ import os
 import shlex
 import signal
 import time
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -42,10 +42,40 @@ def signal_all(processes: Iterable[psutil.Process], *numbers: int) -> None:
 
 
 def kill_descendants(spare: Collection[int]) -> None:
+    kill_all(lambda: descendants(spare))
+
+
+def kill_all(find: Callable[[], list[psutil.Process]]) -> None:
     deadline = time.monotonic() + KILL_PATIENCE
-    while (left := descendants(spare)) and time.monotonic() < deadline:
+    while (left := find()) and time.monotonic() < deadline:
         signal_all(left, signal.SIGKILL)
         time.sleep(0.005)
+
+
+def with_environment(is_wanted: Callable[[Mapping[str, str]], bool]) -> list[psutil.Process]:
+    """The processes that were started with such variables, other than this one and its parents."""
+    own = {os.getpid(), *(parent.pid for parent in psutil.Process().parents())}
+    found = psutil.process_iter(["environ"])
+    return [each for each in found if each.pid not in own and is_wanted(each.info["environ"] or {})]
+
+
+@contextmanager
+def stopped_descendants(spare: Collection[int]) -> Iterator[list[int]]:
+    """Stop them for a while, and give their ids. Those that were stopped before stay so."""
+    seen: set[psutil.Process] = set()
+    stopped = []
+    try:
+        while new := [each for each in descendants(spare) if each not in seen]:
+            seen.update(new)
+            for process in new:
+                with suppress(psutil.Error):
+                    if process.status() != psutil.STATUS_STOPPED:
+                        stopped.append(process)
+                        process.suspend()
+        yield [process.pid for process in stopped]
+    finally:
+        # Children go on first, so that no parent sees one stopped.
+        signal_all(reversed(stopped), signal.SIGCONT)
 
 
 def reap_children(spare: Collection[int]) -> None:

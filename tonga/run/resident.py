@@ -14,7 +14,7 @@ from typing import Any
 
 from tonga.run.messages import Inbox, send
 from tonga.run.supervisor import Process, Supervisor
-from tonga.run.system import CAN_KEEP_A_CHILD, inheritable_attributes, peak_bytes
+from tonga.run.system import inheritable_attributes, peak_bytes
 
 Job = Callable[[Any], tuple[int, bool]]
 """Runs a test. Returns its exit status, and whether the process is spotless."""
@@ -43,7 +43,7 @@ class Resident:
         self._forks += needs_fork
         if needs_fork and self._forks == 2:
             self._prepare()
-        if not CAN_KEEP_A_CHILD:
+        if not supervisor.can_keep:
             supervisor.fork(process, lambda: self._job(order)[0])
             return
         if needs_fork:

@@ -1,105 +1,157 @@
-"""Gives each attempt an empty folder of its own."""
+"""Gives each attempt empty folders of its own, and keeps a failed attempt's."""
 
 import os
 import re
+import time
 import zlib
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
-from tonga.model import WORK_FOLDER
-from tonga.trees import empty_folder, remove_tree
+from tonga.model import KEPT_BESIDE, WORK_FOLDER
+from tonga.run.system import extended_attributes
+from tonga.suite.plan import Plan
+from tonga.trees import empty_folder, move_tree, remove_tree
 
 _AWKWARD = re.compile(r"[^A-Za-z0-9_.-]|^[.-]")
 _LONGEST_NAME = 60
-_LONG_AGO = 987_654_321
+_SECOND = 10**9
+_FINE_TICK = _SECOND // 20
+_COARSE_TICK = 2 * _SECOND
+"""Within one tick of a file system's clock, a second change may leave a folder's time the same."""
+
+
+class Folders(NamedTuple):
+    """One attempt's. It has none where a path is empty."""
+
+    work: str
+    kept: str
+    """Where `work` goes, in the results, if the attempt fails. Its logs are named after this."""
+    temporary: str = ""
+    home: str = ""
+    attachments: str = ""
+
+
+class _Folder:
+    """Serves test after test while it can be made as new, which is much cheaper than a new one."""
+
+    def __init__(self, names: Iterator[str], mode: int | None = None) -> None:
+        self.path = ""
+        self._names = names
+        self._mode = mode
+
+    def take(self) -> str:
+        if not self.path:
+            path = next(self._names)
+            os.makedirs(path)
+            if self._mode:
+                os.chmod(path, self._mode)
+            self.path, self._fd = path, os.open(path, os.O_RDONLY)
+            self._as_made, self._when_checked = self._attributes(os.lstat(path)), (0, 0)
+        return self.path
+
+    def take_renamed(self) -> str:
+        """Scripts name databases and containers after $WORKDIR, so no two may see the same."""
+        if self.path:
+            try:
+                os.rename(self.path, path := next(self._names))
+                self.path = path
+            except OSError:
+                self.remove()
+        return self.take()
+
+    def _attributes(self, status: os.stat_result) -> tuple[object, ...]:
+        # The fields are mode, inode and device, then owner and group.
+        return status[:3], status[4:6], status.st_blocks, extended_attributes(self._fd)
+
+    def is_untouched(self) -> bool:
+        try:
+            status = os.lstat(self.path)
+            changed = status.st_ctime_ns
+            if (changed, status.st_ino) == self._when_checked:
+                return True
+            if self._attributes(status) != self._as_made or os.listdir(self._fd):
+                return False
+        except OSError:
+            return False
+        if time.time_ns() - changed > (_FINE_TICK if changed % _SECOND else _COARSE_TICK):
+            self._when_checked = changed, status.st_ino
+        return True
+
+    def clear(self) -> list[str]:
+        """Returns a sentence for everything that had to stay."""
+        if self.is_untouched():
+            return []
+        try:
+            is_the_same = os.path.samestat(os.lstat(self.path), os.fstat(self._fd))
+            if is_the_same and not empty_folder(self.path) and self.is_untouched():
+                return []
+        except OSError:
+            pass
+        return self.remove()
+
+    def move_to(self, destination: str) -> list[str]:
+        return move_tree(self._give_up(), destination)
+
+    def remove(self) -> list[str]:
+        return remove_tree(self._give_up()) if self.path else []
+
+    def _give_up(self) -> str:
+        os.close(self._fd)
+        path, self.path = self.path, ""
+        return path
 
 
 class Scratch:
-    """One worker's folders. Renaming an emptied one is much cheaper than making a new one."""
+    """The folders of one worker, or of one fixture's keeper."""
 
-    def __init__(self, results_folder: str, prefix: str) -> None:
-        self._prefix = prefix
-        self._parent = f"{results_folder}/{WORK_FOLDER}"
-        self.same_vm_name = f"{self._parent}/{prefix}same-vm-{os.urandom(4).hex()}"
-        self.attachments = f"{self._parent}/{prefix}attachments-{os.urandom(4).hex()}"
-        """Serves test after test, for as long as they leave it empty."""
-        self._attachments_as_made: tuple[int, ...] = ()
-        self._spare = ""
-        self._as_made: tuple[int, ...] = ()
+    def __init__(self, plan: Plan) -> None:
+        self._kept = f"{plan.folder}/{WORK_FOLDER}/{plan.machine.prefix}"
+        stem = f"{plan.work_area}/{os.urandom(4).hex()}"
+        self._renamed = self._work = _Folder(f"{stem}-{n}" for n in count(1))
+        self._in_place = _Folder(f"{stem}-vm{n}" for n in count(1))
+        # As /tmp is, for a test that changes to another user.
+        self._temporary = _Folder((f"{stem}-tmp{n}" for n in count(1)), 0o1777)
+        self._home = _Folder((f"{stem}-home{n}" for n in count(1)), 0o700)
+        self.attachments = _Folder(f"{stem}-attachments{n}" for n in count(1))
 
-    def name_for(self, test_name: str, attempt: int) -> str:
+    def take(self, test_name: str, attempt: int, in_place: bool) -> Folders:
+        """A JVM can't change its folder, so the tests that share one work `in_place`."""
+        self._work = self._in_place if in_place else self._renamed
+        work = self._work.take() if in_place else self._work.take_renamed()
+        others = self._temporary.take(), self._home.take(), self.attachments.take()
+        return Folders(work, self._kept_name(test_name, attempt), *others)
+
+    def take_for_fixture(self, name: str) -> Folders:
+        kept = self._kept_name(f"fixture-{name}", os.getpid())
+        return Folders(self._work.take(), kept, self._temporary.take())
+
+    def _kept_name(self, test_name: str, attempt: int) -> str:
         # Flat, since one test's name can be a prefix of another's. The checksum keeps apart
         # the names that look alike here.
         readable = _AWKWARD.sub("_", test_name[-_LONGEST_NAME:])
-        base = f"{self._parent}/{self._prefix}{readable}-{zlib.crc32(os.fsencode(test_name)):08x}"
-        path = base if attempt == 1 else f"{base}.{attempt}"
-        while path != self._spare and os.access(path, os.F_OK):
-            attempt += 1
-            path = f"{base}.{attempt}"
-        return path
+        base = f"{self._kept}{readable}-{zlib.crc32(os.fsencode(test_name)):08x}"
+        return base if attempt == 1 else f"{base}.{attempt}"
 
-    def take(self, path: str) -> str:
-        spare, self._spare = self._spare, ""
-        if not (spare and _renamed(spare, path)):
-            os.makedirs(path)
-            self._as_made = _identity(path)
-        if not self._attachments_as_made:
-            os.makedirs(self.attachments, exist_ok=True)
-            # Any change to its entries then shows in its time, however soon it comes.
-            os.utime(self.attachments, (_LONG_AGO, _LONG_AGO))
-            self._attachments_as_made = _identity_and_time(self.attachments)
-        return path
+    def clear(self) -> list[str]:
+        """Make ready for the next test. Returns a sentence for everything that had to stay."""
+        return self._work.clear() + self._temporary.clear() + self._home.clear()
 
-    def attachments_are_untouched(self) -> bool:
-        try:
-            return _identity_and_time(self.attachments) == self._attachments_as_made
-        except OSError:
-            return False
-
-    def clear_attachments(self) -> None:
-        remove_tree(self.attachments)
-        self._attachments_as_made = ()
-
-    def keep(self, path: str, name: str) -> str:
-        """Leave a folder for people to look at, under that name. Returns where it is."""
-        return name if path == name or _renamed(path, name) else path
-
-    def take_exclusively(self, name: str) -> str:
-        """For a name that several processes may want at once."""
-        import tempfile
-
-        os.makedirs(self._parent, exist_ok=True)
-        return tempfile.mkdtemp(
-            prefix=self._prefix + _AWKWARD.sub("_", name) + "-", dir=self._parent
-        )
-
-    def give_back(self, path: str) -> None:
-        try:
-            if _identity(path) == self._as_made:
-                empty_folder(path)
-                self._spare = path
-                return
-        except (OSError, RecursionError):
-            pass
-        remove_tree(path)
+    def keep(self, kept: str) -> list[str]:
+        """As `clear`, but what the attempt made goes into the results, for people to look at."""
+        left = self._work.move_to(kept)
+        for folder, suffix in zip((self._temporary, self._home), KEPT_BESIDE, strict=True):
+            if folder.path and not folder.is_untouched():
+                left += folder.move_to(kept + suffix)
+        return left
 
     def close(self) -> None:
-        self.clear_attachments()
-        if self._spare:
-            remove_tree(self._spare)
-
-
-def _renamed(old: str, new: str) -> bool:
-    try:
-        os.rename(old, new)
-    except OSError:
-        return False
-    return True
-
-
-def _identity(path: str) -> tuple[int, ...]:
-    status = os.lstat(path)
-    return status.st_ino, status.st_mode, status.st_uid, status.st_gid, status.st_blocks
-
-
-def _identity_and_time(path: str) -> tuple[int, ...]:
-    status = os.lstat(path)
-    return status.st_ino, status.st_mode, status.st_uid, status.st_mtime_ns
+        """What can't be removed is reported with the rest of the work area."""
+        for folder in (
+            self._renamed,
+            self._in_place,
+            self._temporary,
+            self._home,
+            self.attachments,
+        ):
+            folder.remove()

@@ -7,15 +7,25 @@ import select
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from time import monotonic
 from typing import NoReturn
 
 from tonga.run.capture import Capture
+from tonga.run.clock import now
 from tonga.run.forking import as_fresh_process, close_all_but, live_and_exit, spawn
-from tonga.run.system import ADOPTS_ORPHANS, OWN_THREADS_CHILDREN, peak_bytes, start_from_thread
+from tonga.run.system import (
+    OWN_THREADS_CHILDREN,
+    Tether,
+    adopt_orphans,
+    can_keep_children,
+    peak_bytes,
+    start_from_thread,
+)
+from tonga.sh.stopping import StopRequest
 
 GRACE = 1.0
 """Seconds between TERM and KILL."""
+TRAP_GRACE = 10.0
+"""The same, for a script that may be running its EXIT trap."""
 _CHUNK = 2**16
 _LARGEST_PIPE = 2**20
 
@@ -40,9 +50,15 @@ class Process:
 
 
 class Supervisor:
-    """Lives in a subreaper that runs one test at a time, so every child is that test's."""
+    """Makes its process a subreaper. That runs one test at a time, so every child is the test's."""
 
     def __init__(self, stop: int) -> None:
+        self._adopts_orphans = adopt_orphans()
+        """If not, only a test's process group is cleaned up, and leaks go unrecorded."""
+        self.can_keep = self._adopts_orphans and can_keep_children()
+        """Whether it can have residents."""
+        self._wait_flags = os.WNOHANG | (OWN_THREADS_CHILDREN if self.can_keep else 0)
+        self.stop_request = StopRequest()
         self.cpu_seconds = 0.0
         self.peak_bytes = 0
         self.childless = True
@@ -54,6 +70,8 @@ class Supervisor:
         self._loans: dict[int, Report] = {}
         self._stop = stop
         self._running: dict[int, Process] = {}
+        self._tethers: dict[int, Tether] = {}
+        self._spare_tethers: list[Tether] = []
         self._streams: dict[int, Callable[[bytes], None]] = {}
         self._wakeup, wake = os.pipe()
         os.set_blocking(wake, False)
@@ -151,22 +169,25 @@ class Supervisor:
     def watch(self, process: Process, pid: int) -> None:
         process.pid, process.returncode = pid, None
         self._running[pid] = process
+        if pid not in self._tethers:
+            self._tethers[pid] = self._spare_tethers.pop() if self._spare_tethers else Tether()
+            self._tethers[pid].tie(pid)
         self.childless = False
 
     def wait(self, process: Process, seconds: float) -> bool:
         """Whether the process ended in time."""
-        deadline = monotonic() + seconds
+        deadline = now() + seconds
         while process.returncode is None and seconds > 0:
             self.turn(seconds)
-            seconds = deadline - monotonic()
+            seconds = deadline - now()
         return process.returncode is not None
 
     def wait_for_all(self, seconds: float) -> bool:
         """Whether every descendant ended in time."""
-        deadline = monotonic() + seconds
+        deadline = now() + seconds
         while not self.childless and seconds > 0:
             self.turn(seconds)
-            seconds = deadline - monotonic()
+            seconds = deadline - now()
         return self.childless
 
     def turn(self, seconds: float) -> None:
@@ -186,7 +207,7 @@ class Supervisor:
         self._reap_residents()
         while True:
             try:
-                pid, status, usage = os.wait4(-1, os.WNOHANG | OWN_THREADS_CHILDREN)
+                pid, status, usage = os.wait4(-1, self._wait_flags)
             except ChildProcessError:
                 self.childless = not self._loans
                 return
@@ -213,6 +234,7 @@ class Supervisor:
         self.peak_bytes = max(self.peak_bytes, peak)
         if process := self._running.pop(pid, None):
             process.returncode = returncode
+            self._spare_tethers.append(self._tethers.pop(pid))
         elif returncode:
             self.orphan_failed[0] = 1
 
@@ -233,7 +255,7 @@ class Supervisor:
         for fd in process.pipes:
             os.close(fd)
         process.pipes = ()
-        if not ADOPTS_ORPHANS and process.pid:
+        if not self._adopts_orphans and process.pid:
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
 
@@ -245,16 +267,26 @@ class Supervisor:
         for pid in self.idle_residents:
             self.dismiss(pid)
 
-    def end_all(self, grace: float = GRACE) -> None:
-        """TERM, a short grace, then KILL until none is left, however fast they fork."""
+    def end_all(self, script: Process | None = None) -> None:
+        """TERM, a short grace, then KILL until none is left, however fast they fork.
+
+        `script` may be another shell than the embedded one, which can't say that it has a trap.
+        """
         if self.childless:
             return
         # A resident shares a process group with what its tests leave, so they go too.
         self._loans = dict.fromkeys(self._residents, lambda: None)
         from tonga.run.processes import KILL_PATIENCE, descendants, signal_all
 
+        self.stop_request.make()
         signal_all(descendants(), signal.SIGTERM, signal.SIGCONT)
-        deadline = monotonic() + grace + KILL_PATIENCE
-        while not self.wait_for_all(grace) and monotonic() < deadline:
+        self.wait_for_all(GRACE)
+        if self.stop_request.is_taken_up:
+            self.wait_for_all(TRAP_GRACE - GRACE)
+        elif script and script.pid:
+            self.wait(script, TRAP_GRACE - GRACE)
+        deadline = now() + KILL_PATIENCE
+        while not self.childless and now() < deadline:
             signal_all(descendants(), signal.SIGKILL)
-            grace = 0.05
+            self.wait_for_all(0.05)
+        self.stop_request.withdraw()

@@ -13,7 +13,7 @@ from tonga.model import BAD, PASSED, SKIPPED, Entry, Result
 from tonga.run.attempt import Attempt
 from tonga.run.messages import send
 from tonga.run.supervisor import Stopped
-from tonga.run.system import take_parents_input
+from tonga.run.system import inheritable_attributes
 from tonga.run.workshop import Workshop
 from tonga.suite.plan import Plan
 
@@ -39,6 +39,8 @@ class Wiring(NamedTuple):
     stop: int
     """Becomes readable when running tests must stop too."""
     events: int
+    input: int
+    """tonga's own standard input, for --debug."""
 
 
 class Worker:
@@ -51,7 +53,7 @@ class Worker:
         self._attempts = 0
         self._exports: dict[str, str] = {}
         if plan.policy.debug:
-            take_parents_input()
+            os.dup2(wiring.input, 0)
         trace = self._trace if plan.policy.trace else None
         self._workshop = Workshop(plan, compile_server, wiring.stop, trace)
 
@@ -74,6 +76,7 @@ class Worker:
             # Loading takes about as long as the dispatcher does to begin its journal.
             _ = self._workshop.shells
         queue, exports, slot, halted, *_ = self._wiring
+        as_born = inheritable_attributes()
         # A worker with a child that it can't end would blame the next test for it.
         while self._workshop.supervisor.childless and os.readv(queue, [slot]) and not halted[0]:
             number, size, offset = TICKET.unpack(slot)
@@ -83,6 +86,9 @@ class Worker:
             if result.verdict.status in BAD and self._plan.stops_at_failure_of(entry):
                 halted[0] = 1
             self._report(position, entry, result, True)
+            if inheritable_attributes() != as_born:
+                # The test has changed its parent, as `renice $PPID` does. A new worker takes over.
+                return
 
     def _repeat(self, position: int, entry: Entry) -> Result:
         """The result is the first bad round's, else the last round's."""
@@ -127,10 +133,13 @@ class Worker:
         return attempt.run(), attempt.case.settings.retries
 
     def _report(self, position: int, entry: Entry, result: Result, final: bool) -> None:
-        if self._render is None or (final and entry.name in self._plan.fixtures):
+        if self._render is None or (
+            final and (entry.name in self._plan.fixtures or result.gold_changes)
+        ):
             import pickle
 
             # On an agent its files must go back first, and a server may have died meanwhile.
+            # Gold files change only once that is known.
             send(self._wiring.events, (UNRENDERED, position, final, pickle.dumps(result)))
             return
         status = result.verdict.status

@@ -10,7 +10,7 @@ from tonga.model import ERROR, Decided, Entry, Step
 from tonga.run.capture import Capture
 from tonga.run.case import Case, Suite
 from tonga.run.notes import VERDICT, Notebook
-from tonga.run.scratch import Scratch
+from tonga.run.scratch import Folders, Scratch
 from tonga.run.steps import direct_argv, program_path
 from tonga.run.supervisor import Process, Supervisor
 from tonga.run.tools import StepTools
@@ -29,8 +29,8 @@ class Workshop:
         self.plan = plan
         self.trace = trace
         self.supervisor = Supervisor(stop)
-        self.scratch = Scratch(plan.folder, plan.machine.prefix)
-        self.notebook = Notebook(plan.folder)
+        self.scratch = Scratch(plan)
+        self.notebook = Notebook(plan.work_area)
         self.tools = StepTools(plan, compile_server)
         self.suites = {root: Suite(c) for root, c in plan.configurations.items()}
 
@@ -40,17 +40,23 @@ class Workshop:
             return False
         return find_kind(entry.kind, self.suites[entry.root].configuration.functions).uses_java
 
-    def case(self, position: int, workdir: str, exports: dict[str, str]) -> Case:
+    def case(self, position: int, folders: Folders, exports: dict[str, str]) -> Case:
         entry = self.plan.entries[position]
         suite = self.suites[entry.root].with_exports(exports)
-        return Case(position, entry, suite, workdir, self.scratch.attachments)
+        return Case(position, entry, suite, folders)
 
     @cached_property
     def shells(self) -> "Shells":
         """Made when first needed: a run of plain commands never loads the shell."""
         from tonga.run.child import Shells
 
-        return Shells(self.plan, self.notebook, self.tools, self.supervisor.orphan_failed)
+        return Shells(
+            self.plan,
+            self.notebook,
+            self.tools,
+            self.supervisor.orphan_failed,
+            self.supervisor.stop_request,
+        )
 
     @cached_property
     def hosts(self) -> "Hosts":
@@ -66,12 +72,16 @@ class Workshop:
 
     def start_in_shell(self, process: Process, case: Case, announces: bool) -> None:
         self.shells.position.clear()
-        self._resident.start(process, (case.position, case.workdir, case.suite.given, announces))
+        self._resident.start(
+            process, (case.position, tuple(case.folders), case.suite.given, announces)
+        )
 
-    def _run_in_shell(self, order: tuple[int, str, dict[str, str], bool]) -> tuple[int, bool]:
+    def _run_in_shell(
+        self, order: tuple[int, tuple[str, ...], dict[str, str], bool]
+    ) -> tuple[int, bool]:
         """In the shell's process."""
-        position, workdir, exports, announces = order
-        case = self.case(position, workdir, exports)
+        position, folders, exports, announces = order
+        case = self.case(position, Folders(*folders), exports)
         try:
             case.configure_from_line()
             case.enter_start_folder()

@@ -45,6 +45,9 @@ class SeriesShell(Shell):
     def pid(self, pid: int) -> None:
         self._pid = pid
 
+    def note_change_to_process(self) -> None:
+        self._marked[0] = 1
+
     def _marking(self, builtin: Builtin) -> Builtin:
         def run(sh: State, args: list[str]) -> int:
             self._marked[0] = 1
@@ -75,15 +78,16 @@ class SeriesShell(Shell):
 
     def drop_traps(self) -> None:
         """Once the script has ended: give every signal its default effect again."""
-        for number in list(self.traps.actions):
-            self.traps.set(number, None, self.place)
+        self.traps.drop(self.place)
 
     def is_spotless(self) -> bool:
         """Whether the script has left nothing in the process: no change, trap or child."""
         if self._marked[0] or self.traps.actions or self.jobs.last_pid is not None:
             return False
+        if self.traps.stop_request and self.traps.stop_request.is_made:
+            return False
         try:
-            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+            os.waitpid(-1, os.WNOHANG)
         except ChildProcessError:
             return True
         return False

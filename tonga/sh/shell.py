@@ -171,6 +171,17 @@ class Shell(State):
         """Run the EXIT trap, and return the status to end with."""
         return subshells.run_exit_trap(self, status & 0xFF)
 
+    def run_to_the_end(self, run: Run) -> int:
+        """Run a whole script, and `finish`. A StopRequest cuts the script short, not its trap."""
+
+        def status() -> int:
+            try:
+                return run() & 0xFF
+            except ShellExit as stop:
+                return stop.status & 0xFF
+
+        return subshells.run_to_the_end(self, status)
+
     def run_top_level(self, run: Run) -> int:
         """Run a whole file or its like, which `return` leaves."""
         _allow_deep_recursion()
@@ -247,7 +258,10 @@ class Shell(State):
         shell.set_arguments(path, args)
         shell.real_tools, shell.depth = self.real_tools, self.depth + 1
         shell.traps.actions.update(self.traps.actions)
-        return shell.finish(subshells.status_of(shell, lambda: shell.run_file_here(path)))
+        shell.traps.stop_request = self.traps.stop_request
+        return shell.run_to_the_end(
+            lambda: subshells.status_of(shell, lambda: shell.run_file_here(path))
+        )
 
     def _read(self, path: str, settings: bool) -> str:
         try:

@@ -5,6 +5,7 @@ from functools import cache
 from types import FrameType
 
 from tonga.sh.errors import Interrupted
+from tonga.sh.stopping import Stop, StopRequest
 from tonga.sh.syntax.nodes import Place
 
 EXIT = 0
@@ -13,6 +14,8 @@ WRITE_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)
 
 KEYBOARD_SIGNALS = (signal.SIGINT, signal.SIGQUIT)
 _UNCATCHABLE = (EXIT, signal.SIGKILL, signal.SIGSTOP)
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGCONT)
+"""Those that come with a StopRequest. The second reaches a script that ignores the first."""
 
 
 @cache
@@ -59,6 +62,10 @@ class Traps:
         self.interruptible = False
         self.status_before: int | None = None
         """While an action runs, `$?` from before it."""
+        self.stop_request: StopRequest | None = None
+        self._is_stopping = False
+        self._awaits_stop = False
+        """Whether the stop signals are caught for the sake of an EXIT trap."""
 
     def set(self, number: int, action: str | None, origin: Place) -> None:
         """Catch or ignore a signal, or with None give it its default effect."""
@@ -75,12 +82,34 @@ class Traps:
             self.actions.pop(number, None)
         else:
             self.actions[number], self.origins[number] = action, origin
+        if self.stop_request and (number == EXIT or (self._awaits_stop and action is None)):
+            self._await_stop(bool(self.actions.get(EXIT)))
+
+    def _await_stop(self, wanted: bool) -> None:
+        self._awaits_stop = wanted
+        for number in _STOP_SIGNALS:
+            if number not in self.actions and signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._note if wanted else signal.SIG_DFL)
+
+    def drop(self, origin: Place) -> None:
+        """Give every signal that the script has touched its default effect again."""
+        for number in list(self.actions):
+            self.set(number, None, origin)
+        if self._awaits_stop:
+            self._await_stop(False)
 
     def caught(self) -> list[int]:
-        """The signals that have a handler."""
+        """The signals that the script has an action for."""
         return [n for n, action in self.actions.items() if action and n not in _UNCATCHABLE]
 
+    def handled(self) -> list[int]:
+        """The signals that have a handler in this process."""
+        for_stop = [n for n in _STOP_SIGNALS if self._awaits_stop and n not in self.actions]
+        return self.caught() + for_stop
+
     def enter_subshell(self) -> None:
+        if self._awaits_stop:
+            self._await_stop(False)
         if not self.actions:
             return
         for number in self.caught():
@@ -115,8 +144,24 @@ class Traps:
         return signal.SIG_DFL if action is None or number == signal.SIGCHLD else signal.SIG_IGN
 
     def _note(self, number: int, frame: FrameType | None) -> None:
+        if self._awaits_stop and number in _STOP_SIGNALS and self._answer_stop(number):
+            return
         if number not in self.pending:
             self.pending.append(number)
         if self.interruptible and number != signal.SIGCHLD:
             self.interruptible = False
             raise Interrupted(number)
+
+    def _answer_stop(self, number: int) -> bool:
+        """Whether the signal is dealt with. Raises Stop, unless the script is ending already."""
+        assert self.stop_request is not None
+        if self.stop_request.take_up():
+            if self.actions.get(EXIT) and not self._is_stopping:
+                self._is_stopping = True
+                raise Stop
+            return True
+        if number == signal.SIGTERM and number not in self.actions:
+            # As in dash, a TERM from anyone else ends the script without its EXIT trap.
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+        return number not in self.actions

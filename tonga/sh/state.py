@@ -135,6 +135,9 @@ class State:
     def too_deep(self) -> ShellError:
         return self.error(f"calls are nested more than {MAX_CALL_DEPTH} levels deep")
 
+    def note_change_to_process(self) -> None:
+        """For a shell whose process might otherwise serve another script."""
+
     def succeed(self) -> int:
         """The command that does nothing."""
         self.status = 0

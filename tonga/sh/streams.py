@@ -28,10 +28,13 @@ class Feed:
 Mark = tuple[int, Feed | None, list[bytes] | None]
 
 
-def read_all(fd: int) -> bytes:
-    chunks = []
+def read_all(fd: int, limit: int) -> bytes | None:
+    """None as soon as there is more than the limit."""
+    chunks, size = [], 0
     while chunk := os.read(fd, PIPE_CAPACITY):
         chunks.append(chunk)
+        if (size := size + len(chunk)) > limit:
+            return None
     return b"".join(chunks)
 
 

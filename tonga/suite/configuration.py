@@ -6,7 +6,28 @@ from typing import NamedTuple
 
 from tonga.masking import secrets_among
 
+RUN_ID = "TONGA_RUN_ID"
+"""A variable that all of a run's processes inherit, by which they are found after `kill -9`."""
 _READ_FROM_CALLER = ("JAVA_HOME", "PYTHON", "PATH")
+_NOT_INHERITED = {
+    # With these, a test's git would work on the user's repository, wherever it ran.
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"),
+    *("GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_NO_REPLACE_OBJECTS", "GIT_REPLACE_REF_BASE"),
+    *("GIT_PREFIX", "GIT_INTERNAL_SUPER_PREFIX", "GIT_NAMESPACE", "GIT_REFLOG_ACTION"),
+    *("GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "HG_PENDING", "HG_SHAREDPENDING"),
+    # With these, a test's make or npm would take itself for a part of the caller's.
+    *("MAKEFLAGS", "MFLAGS", "GNUMAKEFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MAKE_RESTARTS"),
+    *("MAKE_TERMOUT", "MAKE_TERMERR", "CARGO_MAKEFLAGS"),
+    *("INIT_CWD", "npm_command", "npm_config_local_prefix", "PYTEST_CURRENT_TEST"),
+    # With these, `cd -` or `cd src` would take a test among the user's files.
+    *("OLDPWD", "CDPATH"),
+    # It removes assert statements, so that Python tests would pass by accident.
+    "PYTHONOPTIMIZE",
+}
+_OF_THE_CALLERS_JOB = ("GIT_PUSH_", "npm_package_", "npm_lifecycle_", "PYTEST_XDIST_WORKER")
+_OF_A_GIT_HOOK = ("GIT_AUTHOR_", "GIT_EDITOR")
+"""Outside a hook, the user has set these on purpose."""
 
 
 class Answer(NamedTuple):
@@ -46,8 +67,15 @@ class Configuration(NamedTuple):
 def initial(root: str, caller: Mapping[str, str], defines: Mapping[str, str]) -> Configuration:
     """The configuration before tonga.sh runs, or without one."""
     standard = {"TESTBASE": root, "PS": os.pathsep, "ARCH": os.uname().machine}
-    environment = {**caller, **standard, **defines}
-    if "PYTHONOPTIMIZE" not in defines:
-        # It removes assert statements, so that Python tests would pass by accident.
-        environment.pop("PYTHONOPTIMIZE", None)
-    return Configuration(root, dict(defines), environment)
+    return Configuration(root, dict(defines), {**inheritable(caller), **standard, **defines})
+
+
+def inheritable(caller: Mapping[str, str]) -> dict[str, str]:
+    """The caller's variables, without those that are about the caller's own job."""
+    in_hook = "GIT_INDEX_FILE" in caller or "GIT_DIR" in caller
+    prefixes = _OF_THE_CALLERS_JOB + (_OF_A_GIT_HOOK if in_hook else ())
+    return {
+        name: value
+        for name, value in caller.items()
+        if name not in _NOT_INHERITED and not name.startswith(prefixes)
+    }

@@ -46,6 +46,8 @@ class Plan(NamedTuple):
     policy: Policy
     folder: str
     """The results folder, as an absolute path."""
+    work_area: str
+    """The temporary folder that holds its tests' own."""
     machine: Machine = Machine()
 
     def stops_at_failure_of(self, entry: Entry) -> bool:

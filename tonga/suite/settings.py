@@ -9,10 +9,11 @@ from typing import NamedTuple
 from tonga.durations import parse_duration
 from tonga.suite.words import LineError, literal_assignments, split_words
 
-NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER")
+NAMES = ("TIMEOUT", "RETRIES", "EXPECT", "CWD", "GOLD", "GOLD_FILTER", "HOME_MODE")
+WORKDIR_BASE = "WORKDIR_BASE"
 SOURCE = "source"
 _LINE_ONLY = ("LOCKS", "FIXTURES", "ON")
-_CHECKED = NAMES + _LINE_ONLY
+_CHECKED = (*NAMES, *_LINE_ONLY, WORKDIR_BASE)
 OF_TYPES = (
     *("COMMAND", "TEST_ARGS", "PYTHON", "EXECUTE_CLASS", "CLASSPATH", "SOURCEPATH"),
     *("JAVA_HOME", "VM_OPTS", "JAVA_OPTS", "JAVAC_OPTS", "TICK_TIMEOUT"),
@@ -30,9 +31,10 @@ class Settings(NamedTuple):
     """Empty for $WORKDIR, SOURCE for $TESTDIR, or else a path from the suite root."""
     gold_required: bool
     gold_filter: str
+    real_home: bool
 
 
-DEFAULT_SETTINGS = Settings(120.0, 0, False, "", False, "")
+DEFAULT_SETTINGS = Settings(120.0, 0, False, "", False, "", False)
 
 
 def settings_from(variables: Mapping[str, str]) -> Settings:
@@ -42,7 +44,7 @@ def settings_from(variables: Mapping[str, str]) -> Settings:
 
 @lru_cache(maxsize=256)
 def _parse(*values: str | None) -> Settings:
-    timeout, retries, expect, cwd, gold, gold_filter = values
+    timeout, retries, expect, cwd, gold, gold_filter, home = values
     if retries and not re.fullmatch(r"[0-9]{1,6}", retries):
         raise LineError(f"RETRIES={retries}: give a whole number")
     return Settings(
@@ -52,6 +54,7 @@ def _parse(*values: str | None) -> Settings:
         _start_folder(cwd or "work"),
         _is("GOLD", gold, "required", "optional"),
         gold_filter or "",
+        _is("HOME_MODE", home, "real", "private"),
     )
 
 
@@ -91,7 +94,8 @@ def _needs_check(name: str) -> bool:
 def _check_line(assignments: str) -> str:
     whole = literal_assignments(assignments)
     settings_from(whole or literal_values(assignments))
-    for name in whole or written_values(assignments):
+    refuse_suite_only(names := whole or written_values(assignments))
+    for name in names:
         if setting := _intended(name):
             return f"{name} is an ordinary variable; the setting is {setting}"
     return ""
@@ -142,6 +146,11 @@ def refuse_line_only(variables: Mapping[str, str | None], assignments: str = "")
     for name in ("LOCKS", "FIXTURES"):
         if variables.get(name) and variables[name] != literal_values(assignments).get(name):
             raise LineError(f"{name} belongs on the test's line in the testlist")
+
+
+def refuse_suite_only(variables: Mapping[str, str | None]) -> None:
+    if WORKDIR_BASE in variables:
+        raise LineError(f"{WORKDIR_BASE} holds for the whole run: set it in tonga.sh, or with -D")
 
 
 def written_values(assignments: str) -> dict[str, str]:

@@ -48,7 +48,8 @@ final class ConanClock {
      * its compilers, are waited for without limit: they are no fault of the component's.
      */
     List<Thread> awaitRest() {
-        long start = System.nanoTime();
+        long waited = 0;
+        long lastLook = System.nanoTime();
         List<String> earlier = null;
         for (long pause = 20_000; ; pause = Math.min(pause + pause / 2, 5_000_000)) {
             LockSupport.parkNanos(pause);
@@ -66,7 +67,11 @@ final class ConanClock {
                 }
                 earlier = waits;
             }
-            if (System.nanoTime() - start > patience) {
+            // A long gap between two looks means that the whole JVM stood still, as under Ctrl-Z.
+            long now = System.nanoTime();
+            waited += Math.min(now - lastLook, 200_000_000);
+            lastLook = now;
+            if (waited > patience) {
                 List<Thread> restless = restless();
                 if (!restless.isEmpty()) {
                     return restless;

@@ -18,6 +18,7 @@ class Framework(ReportingKind):
     extension = ".java"
     needs_file = False
     uses_java = True
+    private_folders = ()
 
     def __init__(self, name: str, title: str, runs_nested_classes: bool) -> None:
         self._name = name

@@ -15,6 +15,7 @@ from tonga.model import BAD, ERROR, SKIPPED, Decided, Verdict
 
 class Jtreg(Kind):
     uses_java = True
+    private_folders = ()
     has_side_files = False
     needs_cases = False
 

@@ -16,6 +16,8 @@ from tonga.sh.state import Run, State
 from tonga.sh.streams import Feed, read_all
 from tonga.sh.syntax.nodes import Node, Place
 
+_LARGEST_SUBSTITUTION = 256 * 2**20
+
 Flow = bytes | int | None
 """What passes between stages: data, the reading end of a pipe, or the shell's own stream."""
 
@@ -165,8 +167,12 @@ def substitute(sh: State, stages: list[Stage]) -> str:
     finally:
         sh.tested = tested
     if isinstance(output, int):
-        reader, output = output, read_all(output)
+        reader, output = output, read_all(output, _LARGEST_SUBSTITUTION)
         sh.streams.close(reader)
+        if output is None:
+            sh.arrive(place)
+            limit = f"the limit of {_LARGEST_SUBSTITUTION >> 20} MiB"
+            raise sh.error(f"the output of a command substitution is over {limit}")
     sh.substitution_status = _finish_all(sh, runs)
     if not sh.substitution_status:
         sh.blamed = blamed

@@ -121,6 +121,9 @@ def _open(sh: State, fd: int, operator: str, path: str) -> None:
         if stat.S_ISREG(mode):
             raise OSError(errno.EEXIST, os.strerror(errno.EEXIST))
         flags = os.O_WRONLY if mode else _CREATE | os.O_EXCL
+    if operator != "<" and path.startswith(("/proc/", "/sys/")):
+        # Such as /proc/self/coredump_filter, or a cgroup's list of processes.
+        sh.note_change_to_process()
     sh.streams.save(fd)
     sh.streams.move(os.open(path, flags, 0o666), fd)
 

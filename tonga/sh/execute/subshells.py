@@ -10,6 +10,7 @@ from tonga.sh.errors import LoopJump, Return, ShellExit
 from tonga.sh.jobs import exit_status
 from tonga.sh.signals import EXIT, KEYBOARD_SIGNALS
 from tonga.sh.state import Run, State
+from tonga.sh.stopping import Stop
 from tonga.sh.syntax.nodes import Place
 
 _SEARCH_ONLY = getattr(os, "O_PATH", os.O_RDONLY)
@@ -60,6 +61,19 @@ def run_exit_trap(sh: State, status: int) -> int:
     return final
 
 
+def run_to_the_end(sh: State, run: Run) -> int:
+    """Run a process's script and then its EXIT trap, also if the script is stopped."""
+    try:
+        return run_exit_trap(sh, run())
+    except Stop:
+        sh.streams.restore((0, None, None))
+    # What the traps would end may have gone already, and their other steps must still be tried.
+    sh.options.errexit = False
+    sh.traps.pending[:] = [signal.SIGTERM]
+    status_of(sh, lambda: sh.settle(0))
+    return run_exit_trap(sh, 128 + signal.SIGTERM)
+
+
 def run_inline(sh: State, run: Run, launch: Callable[[str, list[str]], int] | None = None) -> int:
     """Run a subshell that changes only variables, arguments and the directory, and undo that."""
     variables = sh.variables
@@ -95,7 +109,7 @@ def fork(sh: State, run: Run, last_places: tuple[Place, ...] = (), job: bool = F
     if sh.mailbox is None:
         sh.mailbox = Mailbox()
     # A signal sent at once must find the child's dispositions, not the parent's.
-    held = [*sh.traps.caught(), *(KEYBOARD_SIGNALS if job else ())]
+    held = [*sh.traps.handled(), *(KEYBOARD_SIGNALS if job else ())]
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, held) if held else None
     try:
         pid = os.fork()
@@ -108,7 +122,7 @@ def fork(sh: State, run: Run, last_places: tuple[Place, ...] = (), job: bool = F
         return pid
     status = 2
     try:
-        status = run_exit_trap(sh, status_of(sh, run))
+        status = run_to_the_end(sh, lambda: status_of(sh, run))
         if status and sh.blamed and not job:
             sh.mailbox.post(sh.blamed)
     except BaseException as fault:
