@@ -28,6 +28,7 @@ function testOf(field) {
     time: Number(field("time")),
     flaky: isTrue(field("flaky")),
     quarantined: isTrue(field("quarantined")),
+    carried: Boolean(field("run")),
     leak: Boolean(field("leak")),
     attempts: field("attempts"),
     details: null,

@@ -131,6 +131,7 @@ const FACTS = {
   bug: String,
   "quarantine-reason": String,
   folder: String,
+  run: (id) => `carried from ${id.slice(0, 8)}`,
 };
 
 function facts(element) {

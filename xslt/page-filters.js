@@ -3,7 +3,7 @@
 
 const CHOICES = ["keyword", "type", "host", "label"];
 const FILTERS = ["q", "output", "status", "reason", "folder", ...CHOICES];
-const MARKS = ["flaky", "leak"];
+const MARKS = ["flaky", "leak", "carried"];
 const VIEWS = ["tests", "timeline", "fixtures", "exclusions", "environment"];
 
 function readState() {

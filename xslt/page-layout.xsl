@@ -21,7 +21,7 @@ header p { overflow-wrap: anywhere }
 .empty { padding: 3rem 1rem; color: var(--quiet); text-align: center; overflow-wrap: anywhere }
 
 /* Filters */
-.flaky, .leak { --status: var(--skipped) }
+.flaky, .leak, .carried { --status: var(--skipped) }
 header .bar :is(.failed, .error, .not-run) { order: -1 }
 .scripted .counts { gap: .4rem }
 .counts button { padding: .2rem .75rem; border-radius: 2rem }

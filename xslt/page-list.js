@@ -122,6 +122,7 @@ function testRow(test, manyLabels, open, middle = gist(test.message)) {
     manyLabels && test.label,
     test.flaky && "flaky",
     test.leak && "leak",
+    test.carried && "carried",
     test.quarantined && "quarantine",
     test.bug && `bug ${test.bug}`,
   ];

@@ -44,6 +44,7 @@
           <xsl:for-each select="missing">
             <p class="missing not-run"><xsl:value-of select="."/></p>
           </xsl:for-each>
+          <xsl:apply-templates select="summary/@carried"/>
           <xsl:apply-templates select="summary"/>
           <xsl:call-template name="views"/>
         </header>
@@ -92,8 +93,7 @@
       <xsl:for-each select="$labels[not(. = ../preceding-sibling::*/option[@name = 'label'])]">
         <b><xsl:value-of select="."/></b><xsl:text> · </xsl:text>
       </xsl:for-each>
-      <xsl:value-of select="concat(substring(@started, 1, 10), ' ', substring(@started, 12, 5))"/>
-      <xsl:if test="contains(@started, 'Z')"> UTC</xsl:if>
+      <xsl:apply-templates select="@started" mode="moment"/>
       <xsl:text> · took </xsl:text>
       <xsl:apply-templates select="@time" mode="duration"/>
       <xsl:if test="$hosts"><xsl:value-of select="concat(' on ', $hosts)"/></xsl:if>
@@ -107,8 +107,28 @@
     </p>
   </xsl:template>
 
+  <xsl:template match="@carried">
+    <p class="missing skipped" id="carried">
+      <xsl:value-of select="concat(format-number(., '#,##0'), ' of these tests')"/>
+      <xsl:text> did not run again. The results are carried from </xsl:text>
+      <xsl:for-each select="/results/earlier-run[@id = /results/test/@run]">
+        <xsl:if test="position() > 1"> and </xsl:if>
+        <xsl:text>the run of </xsl:text>
+        <xsl:apply-templates select="@started" mode="moment"/>
+        <xsl:for-each select="@revision">
+          <xsl:text> at revision </xsl:text><code><xsl:value-of select="substring(., 1, 10)"/></code>
+        </xsl:for-each>
+      </xsl:for-each>
+    </p>
+  </xsl:template>
+
+  <xsl:template match="@*" mode="moment">
+    <xsl:value-of select="concat(substring(., 1, 10), ' ', substring(., 12, 5))"/>
+    <xsl:if test="contains(., 'Z')"> UTC</xsl:if>
+  </xsl:template>
+
   <xsl:template match="summary">
-    <xsl:variable name="counts" select="@*[name() != 'total' and . > 0]"/>
+    <xsl:variable name="counts" select="@*[name() != 'total' and name() != 'carried' and . > 0]"/>
     <div class="bar" aria-hidden="true">
       <xsl:for-each select="$counts">
         <i class="{name()}" style="flex-grow:{number(.)}"/>

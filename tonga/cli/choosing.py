@@ -1,5 +1,7 @@
 """From a request to the tests that it selects, and the plan that runs them."""
 
+import os
+import re
 import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,10 +15,11 @@ from tonga.suite.loading import Catalogue, default_lists, load
 from tonga.suite.plan import Plan, Policy
 from tonga.suite.selection import select, shard
 from tonga.suite.settings import refuse_line_only, settings_from
+from tonga.suite.textfile import shown_path
 from tonga.suite.words import LineError
 
 if TYPE_CHECKING:
-    from tonga.results.earlier import Earlier
+    from tonga.results.earlier import Latest, Selection
     from tonga.suite.fixtures import Fixture
 
 _WARNINGS_SHOWN = 50
@@ -32,6 +35,8 @@ class Choice(NamedTuple):
     fixtures: dict[str, tuple["Fixture", ...]]
     split: str
     """For a shard, a checksum of what was divided. Only shards that agree make a whole."""
+    left_for_later: list[Entry]
+    """The tests that were added since the runs that it continues, but that it doesn't select."""
 
     def to_run(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.name not in self.excluded]
@@ -65,36 +70,74 @@ def policy_of(request: Request) -> Policy:
 def read_timings(request: Request) -> dict[str, float]:
     if not request.timings:
         return {}
-    from tonga.results.earlier import read_earlier
+    from tonga.results.earlier import Earlier
 
-    return read_earlier(request.timings).times
+    return Earlier(request.timings).times
 
 
 def choose(
-    request: Request, services: Services, earlier: "Earlier | None", times: dict[str, float]
+    request: Request, services: Services, latest: "Latest | None", times: dict[str, float]
 ) -> Choice:
     try:
         settings_from(request.defines())
         refuse_line_only(request.defines())
     except LineError as problem:
         raise UserError(f"-D {problem}") from None
-    lists = list(request.lists) or default_lists()
-    catalogue = load(lists, EXTENSIONS, services.configure)
+    groups = _groups_of_lists(request, latest)
+    catalogues = {lists: load(list(lists), EXTENSIONS, services.configure) for lists in groups}
+    catalogue = _joined(list(catalogues.values()))
     fixtures = _fixtures(catalogue)
     excluded = _problems(request.exclude, catalogue)
     quarantined = _problems(request.quarantine, catalogue)
     _show(catalogue.warnings)
+    entries, split = _selected(request, catalogue, times)
+    left_for_later = []
+    if latest:
+        added = _added_since(latest, catalogues) if request.failed else set()
+        entries = _unsettled(entries, request, latest, added)
+        added -= {entry.name for entry in entries}
+        left_for_later = [entry for entry in catalogue.entries.values() if entry.name in added]
+    lists = list(dict.fromkeys(path for group in groups for path in group))
+    return Choice(lists, catalogue, entries, excluded, quarantined, fixtures, split, left_for_later)
+
+
+def _groups_of_lists(request: Request, latest: "Latest | None") -> list[tuple[str, ...]]:
+    """Each earlier run's lists are read apart, since they may give one name to two tests."""
+    if request.lists or not latest:
+        return [request.lists or tuple(default_lists())]
+    groups = dict.fromkeys(tuple(map(shown_path, each.lists)) for each in latest.selections())
+    there = [g for g in groups if g and all(map(_is_there, g))]
+    return there or [next(iter(groups)) or tuple(default_lists())]
+
+
+def _is_there(argument: str) -> bool:
+    # A jtreg argument may end in :group or #id.
+    return os.path.exists(argument) or os.path.exists(re.sub(r"[:#][^/]*$", "", argument) or ".")
+
+
+def _joined(newest_first: list[Catalogue]) -> Catalogue:
+    if len(newest_first) == 1:
+        return newest_first[0]
+    whole = Catalogue({}, {}, [], set())
+    for each in reversed(newest_first):
+        whole.entries.update(each.entries)
+        whole.configurations.update(each.configurations)
+        whole.warnings.extend(w for w in each.warnings if w not in whole.warnings)
+        whole.keywords.update(each.keywords)
+    return whole
+
+
+def _selected(
+    request: Request, catalogue: Catalogue, times: dict[str, float]
+) -> tuple[list[Entry], str]:
+    """The tests, and a shard's checksum."""
     entries = select(catalogue, request.keywords, request.test, list(EXTENSIONS))
-    split = ""
-    if request.shard:
-        number, count = map(int, request.shard.split("/"))
-        times = _by_own_name(entries, times)
-        divided = sorted((entry.name, times.get(entry.name)) for entry in entries)
-        split = f"{zlib.crc32(ascii(divided).encode()):08x}"
-        entries = shard(entries, number, count, times)
-    if earlier:
-        entries = _unsettled(entries, request, earlier)
-    return Choice(lists, catalogue, entries, excluded, quarantined, fixtures, split)
+    if not request.shard:
+        return entries, ""
+    number, count = map(int, request.shard.split("/"))
+    times = _by_own_name(entries, times)
+    divided = sorted((entry.name, times.get(entry.name)) for entry in entries)
+    return shard(entries, number, count, times), f"{zlib.crc32(ascii(divided).encode()):08x}"
 
 
 def _fixtures(catalogue: Catalogue) -> dict[str, tuple["Fixture", ...]]:
@@ -124,9 +167,36 @@ def _by_own_name(entries: list[Entry], times: dict[str, float]) -> dict[str, flo
     return {e.name: times[one_line(e.name)] for e in entries if one_line(e.name) in times}
 
 
-def _unsettled(entries: list[Entry], request: Request, earlier: "Earlier") -> list[Entry]:
+def _added_since(latest: "Latest", catalogues: dict[tuple[str, ...], Catalogue]) -> set[str]:
+    """The tests that the earlier commands would select today, and that have no result."""
+    by_paths = {tuple(map(os.path.abspath, lists)): each for lists, each in catalogues.items()}
+    added: set[str] = set()
+    for selection in latest.selections():
+        catalogue = by_paths.get(selection.lists)
+        if catalogue and not selection.continues_a_run:
+            new = {name for name in catalogue.entries if latest.status(one_line(name)) is None}
+            added |= new and new & _selected_by(selection, catalogue)
+    return added
+
+
+def _selected_by(selection: "Selection", catalogue: Catalogue) -> set[str]:
+    """Nothing, if the keywords, names or files that it gave have gone."""
+    shard, timings = (next(iter(selection.values(name)), None) for name in ("shard", "timings"))
+    request = Request((), selection.values("keywords"), selection.values("test"))
+    request = request._replace(shard=shard, timings=timings)
+    try:
+        entries, _ = _selected(request, catalogue, read_timings(request))
+        excluded = _problems(selection.values("exclude"), catalogue)
+    except UserError:
+        return set()
+    return {entry.name for entry in entries if entry.name not in excluded}
+
+
+def _unsettled(
+    entries: list[Entry], request: Request, latest: "Latest", added: set[str]
+) -> list[Entry]:
     wanted = (*BAD, NOT_RUN) if request.failed else (NOT_RUN,)
-    chosen = [entry for entry in entries if earlier.statuses.get(one_line(entry.name)) in wanted]
+    chosen = [e for e in entries if e.name in added or latest.status(one_line(e.name)) in wanted]
     if not chosen and request.failed:
-        raise NothingSelected("nothing selected: none of these tests failed in the last run")
+        raise NothingSelected("nothing selected: none of these tests failed when it last ran")
     return chosen

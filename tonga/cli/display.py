@@ -146,7 +146,11 @@ class Display:
             if count or status in (PASSED, FAILED):
                 plural = "s" if count != 1 and status in (ERROR, KNOWN_FAILURE) else ""
                 parts.append(self._paint(f"{count} {word}{plural}", colour if count else ""))
-        asides = {"flaky": summary.flaky, "in quarantine": summary.quarantined}
+        asides = {
+            "flaky": summary.flaky,
+            "in quarantine": summary.quarantined,
+            "carried from earlier runs": summary.carried,
+        }
         aside = ", ".join(f"{count} {word}" for word, count in asides.items() if count)
         total = summary.counts.total()
         start = f"{total} test{'s' * (total != 1)} in {duration(seconds)}"

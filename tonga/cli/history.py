@@ -21,15 +21,15 @@ class History:
                 failed, times = marshal.loads(file.read())
             self.failed, self.times = set(failed), dict(times)
         except (OSError, EOFError, ValueError, TypeError):
-            self._read_results(folder.newest_results())
+            self._read_results(folder.kept.folders())
 
-    def _read_results(self, path: str | None) -> None:
+    def _read_results(self, runs: list[tuple[int, str]]) -> None:
         """For a folder that holds nothing else, as when CI has restored it."""
-        if path:
-            from tonga.results.earlier import read_earlier
+        if runs:
+            from tonga.results.earlier import Earlier
 
             with suppress(UserError):
-                earlier = read_earlier(path)
+                earlier = Earlier(runs[0][1])
                 self.failed, self.times = set(earlier.failed()), earlier.times
 
     def add(self, name: str, status: str, seconds: float) -> None:

@@ -1,7 +1,5 @@
 """`tonga list`."""
 
-import os
-
 from tonga.cli import status
 from tonga.cli.choosing import Choice, choose, read_timings
 from tonga.cli.recalling import recall
@@ -15,8 +13,7 @@ from tonga.suite.settings import written_values
 
 
 def list_tests(request: Request, as_json: bool) -> int:
-    last = request.output if os.path.exists(request.output) else None
-    request, earlier = recall(request, last, has_run=False)
+    request, earlier = recall(request, has_run=False)
     services = Services(request.defines())
     try:
         choice = choose(request, services, earlier, read_timings(request))

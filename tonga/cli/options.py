@@ -50,6 +50,15 @@ def factor(context: click.Context, option: click.Parameter, value: float | None)
     return value
 
 
+def kept_run(context: click.Context, option: click.Parameter, value: Any) -> Any:
+    """Turns @2 and FOLDER@2 into the folders of those runs."""
+    from tonga.results.kept_runs import resolve
+
+    if isinstance(value, tuple):
+        return tuple(resolve(each, DEFAULT_FOLDER) for each in value)
+    return value and resolve(value, DEFAULT_FOLDER)
+
+
 def _keywords(context: click.Context, option: click.Parameter, typed: str) -> Any:
     from tonga.cli.completion import keywords
 
@@ -114,7 +123,7 @@ _OF_RUNS = [
     ),
     click.option("--shard", metavar="I/N", callback=_shard, help="Only part I of N."),
     click.option("--timings", metavar="RESULTS", help="Balance the shards by an earlier run."),
-    click.option("--failed", is_flag=True, help="What failed or didn't run in the last run."),
+    click.option("--failed", is_flag=True, help="What failed when it last ran, or never ran."),
     click.option("--resume", is_flag=True, help="What the last run didn't finish."),
     click.option(
         "-o",

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from tonga.cli.request import DEFAULT_FOLDER, Request
 from tonga.cli.streams import complain, warn
 from tonga.masking import Mask, is_secret
-from tonga.model import UserError
+from tonga.model import BAD, UserError
+from tonga.results.kept_runs import KeptRuns
 from tonga.results.text import visible
-from tonga.suite.textfile import shown_path
 
 if TYPE_CHECKING:
-    from tonga.results.earlier import Earlier
+    from tonga.results.earlier import Earlier, Latest, Selection
 
 _ALWAYS_RECALLED: dict[str, Any] = {"label": str, "quarantine": list}
 _RESUMED: dict[str, Any] = {
@@ -49,48 +49,72 @@ def _hides_value(define: str, mask: Mask) -> bool:
     return is_secret(define.partition("=")[0]) or mask.text(define) != define
 
 
-def recall(request: Request, last: str | None, has_run: bool) -> tuple[Request, "Earlier | None"]:
-    """The request, with what it leaves out taken from the run that it continues.
+def recall(request: Request, has_run: bool) -> tuple[Request, "Latest | None"]:
+    """The request, with what it leaves out taken from the runs that it continues.
 
-    `has_run` without `last` means that a run was stopped before it had listed its tests.
+    If `has_run` but there are no results, a run was stopped before it had listed its tests.
     """
-    if not (request.failed or request.resume) or (has_run and not last):
+    if not (request.failed or request.resume):
+        return request, None
+    folders = KeptRuns(request.output).folders()
+    if not request.failed:
+        folders = [each for each in folders[:1] if each[1] == request.output]
+    if not folders and has_run:
         return request._replace(failed=False, resume=False), None
-    if not last:
+    if not folders:
         flag = "--failed" if request.failed else "--resume"
         raise UserError(f"{flag}: there is no earlier run in {request.output}")
-    from tonga.results.earlier import read_earlier
+    from tonga.results.earlier import Latest
 
-    earlier = read_earlier(last)
-    if earlier.missing or len(earlier.labels) > 1:
-        cause = earlier.missing[0] if earlier.missing else "it has several labels"
-        raise UserError(
-            f"can't continue the merge in {request.output}, since {cause}:"
-            " continue each part in its own folder, and merge again"
-        )
-    recalled = _recalled(request, earlier, _ALWAYS_RECALLED)
-    if request.label and request.label != dict(earlier.options).get("label"):
-        raise UserError(f"--label {request.label} isn't the last run's label: give -o a new folder")
-    if request.resume and not request.failed:
-        recalled |= _recalled(request, earlier, _RESUMED)
-    elif missing := _defines_left_out(request, earlier):
-        warn([f"the last run had -D {', '.join(missing)}, and this one doesn't"])
+    latest = Latest(_runs_to_continue(request, folders))
+    recalled: dict[str, Any] = {}
+    for run in reversed(latest.runs):
+        recalled |= _recalled(request, run.own, _ALWAYS_RECALLED)
+    if not request.failed:
+        recalled |= _recalled(request, latest.runs[0].own, _RESUMED)
+    elif missing := _defines_left_out(request, latest):
+        warn([f"an earlier run had -D {', '.join(missing)}, and this one doesn't"])
     _check_defines(recalled.get("define", ()))
-    lists = request.lists or tuple(map(shown_path, earlier.lists))
-    return request._replace(lists=lists, **recalled), earlier
+    return request._replace(**recalled), latest
 
 
-def _recalled(request: Request, earlier: "Earlier", kinds: dict[str, Any]) -> dict[str, Any]:
+def _runs_to_continue(request: Request, folders: list[tuple[int, str]]) -> list["Earlier"]:
+    """Those with the request's label, or else with the last run's. The newest comes first."""
+    from tonga.results.earlier import Earlier
+
+    runs: list[Earlier] = []
+    for number, folder in folders:
+        run = Earlier(folder, number)
+        if not runs and (run.missing or len(run.labels) > 1):
+            cause = run.missing[0] if run.missing else "it has several labels"
+            raise UserError(
+                f"can't continue the merge in {request.output}, since {cause}:"
+                " continue each part in its own folder, and merge again"
+            )
+        label = runs[0].label if runs else request.label or run.label
+        if run.label == label and len(run.labels) <= 1:
+            runs.append(run)
+            if run.own.values("failed"):
+                # It has carried over all that was left of the runs before it.
+                break
+    if not runs:
+        raise UserError(f"--label {request.label} isn't the last run's label: give -o a new folder")
+    return runs
+
+
+def _recalled(request: Request, selection: "Selection", kinds: dict[str, Any]) -> dict[str, Any]:
     recalled = {}
     for name, kind in kinds.items():
-        values = tuple(v for option, v in earlier.options if option == name.replace("_", "-"))
+        values = selection.values(name.replace("_", "-"))
         if values and getattr(request, name) is Request._field_defaults[name]:
             recalled[name] = values if kind is list else kind(values[0])
     return recalled
 
 
-def _defines_left_out(request: Request, earlier: "Earlier") -> list[str]:
-    defines = [value for option, value in earlier.options if option == "define"]
+def _defines_left_out(request: Request, latest: "Latest") -> list[str]:
+    failing = {run for name, run in latest.source.items() if run.statuses[name] in BAD}
+    runs = [run for run in latest.runs if run in failing or run is latest.runs[0]]
+    defines = dict.fromkeys(define for run in runs for define in run.own.values("define"))
     return [define for define in defines if define.partition("=")[0] not in request.defines()]
 
 
@@ -122,6 +146,8 @@ def rerun_command(request: Request, mask: Mask) -> str:
         words += ["-D", f'{name}="${name}"' if _hides_value(define, mask) else shlex.quote(define)]
     if request.output != DEFAULT_FOLDER:
         words += ["-o", shlex.quote(request.output)]
+    if request.label:
+        words += ["--label", shlex.quote(request.label)]
     if request.timeout_factor:
         words += ["--timeout-factor", f"{request.timeout_factor:g}"]
     if request.real_tools:

@@ -1,5 +1,6 @@
 """Takes a run's events to the journal and the console."""
 
+import os
 import shlex
 import time
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from tonga.cli.display import Display
 from tonga.cli.history import History
 from tonga.cli.progress import Progress
-from tonga.cli.streams import complain, say
+from tonga.cli.streams import complain, say, warn
 from tonga.events import (
     Activity,
     AgentJoined,
@@ -20,6 +21,7 @@ from tonga.events import (
 )
 from tonga.model import BAD, FAILED, Entry, Result
 from tonga.results import render
+from tonga.results.folder import ResultsFolder
 from tonga.results.journal import Journal
 from tonga.results.text import attributes, one_line
 from tonga.run import clock
@@ -68,7 +70,7 @@ class Trace:
 
     def save_to(self, path: str) -> None:
         self._path = path
-        if path and self._unsaved:
+        if path and self._unsaved and os.path.isdir(os.path.dirname(path)):
             with open(path, "a", encoding="utf-8") as file:
                 file.writelines(self._unsaved)
             self._unsaved.clear()
@@ -78,6 +80,7 @@ class Recorder:
     def __init__(
         self,
         entries: Sequence[Entry],
+        folder: ResultsFolder,
         journal: Journal,
         numbers: Sequence[int],
         progress: Progress,
@@ -89,6 +92,7 @@ class Recorder:
         self.faults: list[str] = []
         self.tick = progress.tick
         self._entries = entries
+        self._folder = folder
         self._journal = journal
         self._numbers = numbers
         self._progress = progress
@@ -119,7 +123,7 @@ class Recorder:
             else:
                 self.faults.append(event.text)
         # The journal first: what the user has seen is never lost.
-        self._journal.flush(clock.now() - self._began)
+        self._flush()
         if any(shown):
             self._progress.clear()
             say("".join(shown))
@@ -129,7 +133,16 @@ class Recorder:
             self._activity, now = activity, clock.now() - self._began
             self._since = {each: self._since.get(each, now) for each in activity.running}
             self._journal.add_activity(self._described(activity))
-            self._journal.flush(now)
+            self._flush()
+
+    def _flush(self) -> None:
+        self._journal.flush(clock.now() - self._began)
+        if self._journal.is_removed:
+            if not os.path.isdir(self._folder.path):
+                lost = "its earlier runs, and the logs and kept folders so far"
+                warn([f"something removed {self._folder.given}, with {lost}"])
+            self._folder.mend()
+            self._journal.publish_again()
 
     def _described(self, activity: Activity) -> str:
         hosts = {position: agent.name for agent in activity.agents for position in agent.running}
@@ -145,7 +158,7 @@ class Recorder:
         return "".join(f"<{tag}{attributes(each)}/>" for tag in parts for each in parts[tag])
 
     def close(self) -> None:
-        self._journal.flush(clock.now() - self._began)
+        self._flush()
         self._journal.close()
 
     def _record(self, event: Finished) -> None:

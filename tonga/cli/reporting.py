@@ -8,8 +8,8 @@ from tonga.cli import ci
 from tonga.cli.request import Request
 from tonga.cli.saving import STANDARD_OUTPUT, refuse_inputs, refuse_results, save
 from tonga.model import UserError
-from tonga.results.folder import PAGE
 from tonga.results.journal import Summary
+from tonga.results.kept_runs import PAGE
 
 
 def write_report(

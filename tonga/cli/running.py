@@ -16,8 +16,9 @@ from tonga.cli.request import Request
 from tonga.cli.streams import is_live, say, uses_colour
 from tonga.masking import Mask
 from tonga.model import NOT_RUN, Entry, UserError
-from tonga.results.folder import RESULTS, TRACE, ResultsFolder
+from tonga.results.folder import ResultsFolder
 from tonga.results.journal import Summary
+from tonga.results.kept_runs import RESULTS, TRACE
 from tonga.results.text import one_line
 from tonga.run.clock import now
 from tonga.run.crew import Crew
@@ -26,6 +27,7 @@ from tonga.run.interrupts import Interrupted, Interrupts
 from tonga.run.local import LocalCrew
 from tonga.run.schedule import starting_order
 from tonga.run.services import Services
+from tonga.run.work_area import checkout_of
 from tonga.signals import signal_name
 from tonga.suite.plan import Plan
 
@@ -64,7 +66,7 @@ class _Run:
         self._shard_times = read_timings(request)
         self._folder = folder = ResultsFolder(request.output)
         try:
-            self._request, self._earlier = recall(request, folder.last_results(), not folder.is_new)
+            self._request, self._earlier = recall(request, not folder.is_new)
         except UserError:
             folder.give_up()
             raise
@@ -112,7 +114,7 @@ class _Run:
                 if plan.policy.debug:
                     _require_one_local_test(plan.entries, self._request)
                 mask = _mask_of(plan)
-                rerun = rerun_command(self._request, mask)
+                rerun = rerun_command(self._with_lists(choice), mask)
                 render = Renderer(self._display, rerun, plan.quarantined)
                 crew = self._hire(plan, render, stack)
             except UserError:
@@ -128,6 +130,10 @@ class _Run:
             recorder.close()
             history.save(choice.catalogue.entries)
         return recorder.faults
+
+    def _with_lists(self, choice: Choice) -> Request:
+        """The request, with the lists that it took from earlier runs."""
+        return self._request._replace(lists=tuple(choice.lists)) if self._earlier else self._request
 
     def _hire(self, plan: Plan, render: Renderer, stack: ExitStack) -> Crew:
         if self._request.is_distributed and plan.entries:
@@ -152,10 +158,21 @@ class _Run:
         from tonga.cli.opening import open_journal
 
         journal, numbers = open_journal(
-            self._folder, self._request, choice, mask, plan.policy.jobs, bool(self._earlier)
+            self._folder, self._request, choice, mask, plan.policy.jobs, self._earlier
         )
+        if checkout_of(self._folder.path):
+            self._folder.guard_from_git_clean(plan.work_area)
         self._trace.save_to(self._folder.file(TRACE))
-        return Recorder(plan.entries, journal, numbers, progress, history, self._trace, self._began)
+        return Recorder(
+            plan.entries,
+            self._folder,
+            journal,
+            numbers,
+            progress,
+            history,
+            self._trace,
+            self._began,
+        )
 
     def _use_history(self, plan: Plan, history: History) -> tuple[list[int], Progress]:
         times = history.times or self._shard_times

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from tonga.cli.streams import write
 from tonga.model import RESULTS_MARKER, UserError
-from tonga.results.folder import JOURNAL, RESULTS
+from tonga.results.kept_runs import JOURNAL, RESULTS
 from tonga.results.text import one_line
 
 STANDARD_OUTPUT = "-"

@@ -10,7 +10,7 @@ from tonga.cli.opening import describe_machine
 from tonga.cli.streams import complain
 from tonga.cluster.node import HarnessLost, Line, Node
 from tonga.cluster.shipping import Fetch, fetch_answers
-from tonga.cluster.stock import Stock
+from tonga.cluster.stock import Stock, cache_folder
 from tonga.cluster.talk import Briefing
 from tonga.model import UserError
 from tonga.results.folder import FolderInUse, ResultsFolder
@@ -40,17 +40,12 @@ def serve_run(name: str, address: str, slots: int) -> None:
             services.close()
 
 
-def _cache_folder() -> str:
-    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "tonga")
-
-
 def _claim_workplace(label: str) -> ResultsFolder:
     """The same from run to run, so that compiled classes are found again."""
-    os.makedirs(_cache_folder(), 0o700, exist_ok=True)
     for number in itertools.count(1):
         with suppress(FolderInUse):
-            folder = ResultsFolder(f"{_cache_folder()}/agents/{label}.{number}/results")
-            folder.clear(keep_attempts=False)
+            folder = ResultsFolder(f"{cache_folder()}/agents/{label}.{number}/results")
+            folder.clear()
             break
     return folder
 
@@ -94,7 +89,7 @@ def _serve(
 
 def _copy_suites(briefing: Briefing, workplace: str, fetch: Fetch) -> dict[str, str]:
     """This machine's root for each of the harness's."""
-    stock, roots = Stock(f"{_cache_folder()}/files"), {}
+    stock, roots = Stock(f"{cache_folder()}/files"), {}
     for number, (root, items) in enumerate(briefing.suites.items(), 1):
         roots[root] = f"{workplace}/suite{number}"
         stock.fill(items, fetch)

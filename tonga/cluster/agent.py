@@ -4,13 +4,13 @@ import asyncio
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
-from tempfile import TemporaryDirectory
 
 from distributed import Security
 from distributed.comm.addressing import parse_host_port
 from distributed.utils import get_ip
 
 from tonga.cluster.quiet import QuietWorker, configure_dask
+from tonga.cluster.stock import cache_folder
 from tonga.model import UserError
 
 _RETRY_SECONDS = 0.1
@@ -31,30 +31,30 @@ async def _serve_one_run(
 ) -> None:
     while not await _is_there(address, security):
         await asyncio.sleep(_RETRY_SECONDS)
-    with TemporaryDirectory(prefix="tonga-agent-") as folder:
-        worker = QuietWorker(
-            f"tls://{address}",
-            name=name,
-            nthreads=slots,
-            security=security,
-            # Named, or Dask would listen on every address.
-            host=get_ip(*parse_host_port(address)),
-            protocol="tls",
-            local_directory=folder,
-            memory_limit=0,
-            death_timeout=_CONNECT_SECONDS,
-        )
-        try:
-            await worker
-        except (OSError, RuntimeError) as problem:
-            cause = str(problem.__cause__ or problem)
-            if "name taken" in cause:
-                cause = "another agent has that name; unless it is gone, choose one with --name"
-            tell(f"agent {name} could not join: {cause}")
-            await asyncio.sleep(_CONNECT_SECONDS)
-            return
-        tell(f"agent {name} has joined")
-        await worker.finished()  # type: ignore[no-untyped-call]
+    worker = QuietWorker(
+        f"tls://{address}",
+        name=name,
+        nthreads=slots,
+        security=security,
+        # Named, or Dask would listen on every address.
+        host=get_ip(*parse_host_port(address)),
+        protocol="tls",
+        # Dask itself clears away what a killed agent has left here.
+        local_directory=f"{cache_folder()}/dask",
+        memory_limit=0,
+        death_timeout=_CONNECT_SECONDS,
+    )
+    try:
+        await worker
+    except (OSError, RuntimeError) as problem:
+        cause = str(problem.__cause__ or problem)
+        if "name taken" in cause:
+            cause = "another agent has that name; unless it is gone, choose one with --name"
+        tell(f"agent {name} could not join: {cause}")
+        await asyncio.sleep(_CONNECT_SECONDS)
+        return
+    tell(f"agent {name} has joined")
+    await worker.finished()  # type: ignore[no-untyped-call]
 
 
 async def _is_there(address: str, security: Security) -> bool:

@@ -16,6 +16,13 @@ from tonga.trees import remove_tree
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
+def cache_folder() -> str:
+    """The agents' own, which only this user can enter."""
+    folder = f"{os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache')}/tonga"
+    os.makedirs(folder, 0o700, exist_ok=True)
+    return folder
+
+
 class Stock:
     def __init__(self, folder: str) -> None:
         self._folder = folder

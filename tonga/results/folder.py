@@ -6,16 +6,13 @@ import os
 import time
 from contextlib import suppress
 
-from tonga.model import LOG_FOLDER, RESULTS_MARKER, WORK_FOLDER, UserError
+from tonga.model import CACHE_FOLDER, LOG_FOLDER, RESULTS_MARKER, WORK_FOLDER, UserError
 from tonga.results.journal import Summary, compose
+from tonga.results.kept_runs import JOURNAL, PAGE, RESULTS, RUNS_FOLDER, KeptRuns, Unsettled
 from tonga.trees import remove_tree
 
-RESULTS = "results.xml"
-PAGE = "results.html"
-JOURNAL = "journal"
-TRACE = "trace.log"
-_SET_ASIDE = "previous.xml"
 _IGNORE = ".gitignore"
+_GUARDED = (WORK_FOLDER, LOG_FOLDER, CACHE_FOLDER, RUNS_FOLDER)
 _CLEAN_UP_PATIENCE = 30
 
 
@@ -30,7 +27,8 @@ class ResultsFolder:
         self.given = given
         self.path = os.path.realpath(given)
         self.is_new = not os.path.exists(self.path)
-        self._set_aside = False
+        self.kept = KeptRuns(self.path)
+        self._set_aside: int | None = None
         try:
             self._claim()
         except OSError as problem:
@@ -49,14 +47,40 @@ class ResultsFolder:
                 f"{self.given} has other files in it: give -o a new or empty folder,"
                 " or one that tonga made"
             )
-        os.makedirs(self.path, exist_ok=True)
-        self._marker = os.open(self.file(RESULTS_MARKER), os.O_RDWR | os.O_CREAT, 0o666)
+        self._mark()
         self.lock = os.open(self.path, os.O_RDONLY)
         """Workers hold this too, so that the next run waits for a killed run's to clean up."""
-        if not _locked(self._marker, 0) or not _locked(self.lock, _CLEAN_UP_PATIENCE):
-            raise FolderInUse(f"another run is using {self.given}: wait, or give -o another folder")
+        self._lock(self.lock, _CLEAN_UP_PATIENCE)
+
+    def _mark(self) -> None:
+        os.makedirs(self.path, exist_ok=True)
+        self._lock(os.open(self.file(RESULTS_MARKER), os.O_RDWR | os.O_CREAT, 0o666), 0)
         with open(self.file(_IGNORE), "w") as file:
             file.write("*\n")
+
+    def _lock(self, fd: int, patience: float) -> None:
+        if not _locked(fd, patience):
+            raise FolderInUse(f"another run is using {self.given}: wait, or give -o another folder")
+
+    def mend(self) -> None:
+        """Claim it again if a test, or tonga.sh, has removed it or its files."""
+        if not os.path.exists(self.file(RESULTS_MARKER)):
+            self._mark()
+
+    def guard_from_git_clean(self, work_area: str) -> None:
+        """Until `finish`, make each folder in it look like a repository, which git clean spares.
+
+        Not the results folder itself, which git would then no longer ignore.
+        """
+        stub = f"{work_area}/repository"
+        for name in ("objects", "refs"):
+            os.makedirs(f"{stub}/{name}")
+        with open(f"{stub}/HEAD", "w") as file:
+            file.write("ref: refs/heads/none\n")
+        for name in _GUARDED:
+            with suppress(OSError):
+                os.makedirs(self.file(name), exist_ok=True)
+                os.symlink(stub, self.file(f"{name}/.git"))
 
     def _is_ours(self) -> bool:
         names = set(os.listdir(self.path))
@@ -68,45 +92,41 @@ class ResultsFolder:
                 return b'\n<results version="' in file.read(100)
         return False
 
-    def last_results(self) -> str | None:
-        """The last run's file, unless that run was stopped before it had listed its tests."""
-        return self.file(RESULTS) if os.path.exists(self.file(RESULTS)) else None
-
-    def newest_results(self) -> str | None:
-        """The newest results of any run, which say what to start first."""
-        return next(filter(os.path.exists, map(self.file, (RESULTS, _SET_ASIDE))), None)
-
     def set_aside(self) -> None:
         """From now on, however this run ends, the last one's results can't pose as its own."""
-        with suppress(FileNotFoundError):
-            os.replace(self.file(RESULTS), self.file(_SET_ASIDE))
-            self._set_aside = True
+        self._set_aside = self.kept.set_aside()
 
     def give_up(self) -> None:
         """No test will run, so put things back as they were."""
         if self._set_aside:
-            os.replace(self.file(_SET_ASIDE), self.file(RESULTS))
+            self.kept.bring_back(self._set_aside)
         if self.is_new:
             remove_tree(self.path)
 
-    def clear(self, keep_attempts: bool) -> None:
-        """Remove the last run's files. Call it once the journal is published."""
-        folders = () if keep_attempts else (WORK_FOLDER, LOG_FOLDER)
-        for name in (RESULTS, _SET_ASIDE, PAGE, TRACE, *folders):
+    def clear(self) -> None:
+        """Remove the logs and kept folders that no results.xml speaks of."""
+        for name in (WORK_FOLDER, LOG_FOLDER):
             remove_tree(self.file(name))
 
     def finish(self) -> Summary:
         """Turn the journal into results.xml."""
+        self.kept.set_aside()
         partial = self.file(RESULTS + ".tmp")
+        unsettled = Unsettled(self.path, self.kept.next_number())
         try:
             with open(partial, "wb", buffering=2**18) as out:
-                summary = compose(self.file(JOURNAL), out)
+                summary = compose(self.file(JOURNAL), out, unsettled.add)
+            needed = unsettled.save()
             os.replace(partial, self.file(RESULTS))
         finally:
             remove_tree(partial)
         os.unlink(self.file(JOURNAL))
-        with suppress(OSError):
-            os.rmdir(self.file(WORK_FOLDER))
+        for name in _GUARDED:
+            with suppress(OSError):
+                os.unlink(self.file(f"{name}/.git"))
+            with suppress(OSError):
+                os.rmdir(self.file(name))
+        self.kept.prune(needed)
         return summary
 
 

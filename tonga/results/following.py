@@ -11,7 +11,7 @@ from lxml import etree
 
 from tonga.model import BAD, NOT_RUN, UserError
 from tonga.results import journal
-from tonga.results.folder import JOURNAL, RESULTS
+from tonga.results.kept_runs import JOURNAL, RESULTS
 from tonga.results.reading import Element, ValidStream
 
 WAITING, RUNNING, ENDED, KILLED = "waiting", "running", "ended", "killed"

@@ -9,7 +9,7 @@ import fcntl
 import os
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 from tonga.model import BAD, NOT_RUN, STATUSES, UserError
@@ -19,7 +19,7 @@ _MAGIC = b"tonga journal %d" % FORMAT_VERSION
 GAP = b"\x1f"
 _END = b"\x1e\n"
 RUN, TEST, ATTEMPT, RESULT, CLOCK = b"R", b"T", b"A", b"F", b"C"
-ENVIRONMENT, FIXTURE, ACTIVITY, CLOSED = b"E", b"X", b"S", b"Z"
+ENVIRONMENT, FIXTURE, ACTIVITY, CLOSED, HEAD = b"E", b"X", b"S", b"Z", b"H"
 _NOT_RUN = b'status="not-run" time="0"'
 
 
@@ -28,11 +28,18 @@ class Summary(NamedTuple):
     flaky: int
     quarantined: int
     """How many of the failures and errors are in quarantine."""
+    carried: int
+    """How many of the results are from earlier runs."""
 
     @property
     def all_well(self) -> bool:
         bad = sum(self.counts[status] for status in BAD) - self.quarantined
         return not bad and not self.counts[NOT_RUN]
+
+    def element(self) -> bytes:
+        counts = "".join(f' {status}="{self.counts[status]}"' for status in STATUSES)
+        carried = f' carried="{self.carried}"' if self.carried else ""
+        return f'  <summary total="{self.counts.total()}"{counts}{carried}/>\n'.encode()
 
 
 class Journal:
@@ -40,11 +47,19 @@ class Journal:
 
     def __init__(self, path: str, run_id: str, started: str, selection: str) -> None:
         self._path = path
-        self._file = open(path + ".tmp", "wb")  # noqa: SIM115 - open until close()
-        fcntl.flock(self._file, fcntl.LOCK_EX)
+        self._file = self._open()
         self._tests = 0
         self._write(_MAGIC)
         self._write(RUN, f'id="{run_id}" started="{started}"'.encode(), selection.encode())
+
+    def _open(self) -> BinaryIO:
+        file = open(self._path + ".tmp", "w+b")  # noqa: SIM115 - open until close()
+        fcntl.flock(file, fcntl.LOCK_EX)
+        return file
+
+    def add_to_head(self, element: bytes) -> None:
+        """It follows the run's own selection."""
+        self._write(HEAD, element)
 
     def add_test(self, identity: bytes) -> int:
         self._file.write(TEST + GAP + identity + _END)
@@ -71,6 +86,19 @@ class Journal:
         """Give the journal its name, once it lists every test."""
         self._file.flush()
         os.replace(self._path + ".tmp", self._path)
+
+    @property
+    def is_removed(self) -> bool:
+        return not os.access(self._path, os.F_OK)
+
+    def publish_again(self) -> None:
+        """After a test has removed it: the open file still has every record."""
+        with self._file as removed:
+            self._file = self._open()
+            removed.seek(0)
+            while block := removed.read(2**20):
+                self._file.write(block)
+        self.publish()
 
     def flush(self, seconds: float) -> None:
         self._write(CLOCK, b"%.3f" % seconds)
@@ -130,6 +158,8 @@ class _Index:
             self._fixtures.append((offset + 2, len(record) - 2))
         elif kind == ENVIRONMENT:
             self.environments.append(record[2:])
+        elif kind == HEAD:
+            self.selection += b"  %s\n" % record[2:]
         elif kind == RUN:
             _, self.run, self.selection = record.split(GAP)
 
@@ -149,8 +179,13 @@ class _Index:
             yield os.pread(fd, spans[1], spans[0]), os.pread(fd, spans[3], spans[2]), attempts
 
 
-def compose(journal_path: str, out: BinaryIO) -> Summary:
-    """Write the results file that a journal stands for, whether or not its run ended."""
+def compose(
+    journal_path: str, out: BinaryIO, on_test: Callable[[bytes, str], None] | None = None
+) -> Summary:
+    """Write the results file that a journal stands for, whether or not its run ended.
+
+    `on_test` is given each test's identity and status.
+    """
     with open(journal_path, "rb") as file:
         index = _Index(file)
         complete = b"true" if index.complete else b"false"
@@ -161,24 +196,28 @@ def compose(journal_path: str, out: BinaryIO) -> Summary:
         )
         out.writelines([*dict.fromkeys(index.environments), index.selection])
         out.writelines(b"  %s\n" % fixture for fixture in index.fixtures())
-        summary = _write_tests(index, out)
-    counts = "".join(f' {status}="{summary.counts[status]}"' for status in STATUSES)
-    out.write(f'  <summary total="{summary.counts.total()}"{counts}/>\n</results>\n'.encode())
+        summary = _write_tests(index, out, on_test)
+    out.write(summary.element() + b"</results>\n")
     return summary
 
 
-def _write_tests(index: _Index, out: BinaryIO) -> Summary:
+def _write_tests(
+    index: _Index, out: BinaryIO, on_test: Callable[[bytes, str], None] | None
+) -> Summary:
     known = {status.encode(): status for status in STATUSES}
     counts = dict.fromkeys(STATUSES, 0)
-    flaky = quarantined = 0
+    flaky = quarantined = carried = 0
     for identity, result, attempts in index.tests():
         attributes, _, body = (result or _NOT_RUN).partition(GAP)
         status = known[attributes.split(b'"', 2)[1]]
         counts[status] += 1
         flaky += b' flaky="' in attributes
+        carried += b' run="' in attributes
+        if on_test:
+            on_test(identity, status)
         quarantined += status in BAD and b' quarantined="' in identity
         out.write(b"  <test %s %s>%s" % (identity, attributes, body))
         for attempt in attempts:
             out.write(b"\n    <attempt %s</attempt>" % attempt.replace(GAP, b">"))
         out.write(b"</test>\n")
-    return Summary(Counter(counts), flaky, quarantined)
+    return Summary(Counter(counts), flaky, quarantined, carried)

@@ -16,7 +16,6 @@ from tonga.model import (
     NOT_RUN,
     PASSED,
     SKIPPED,
-    STATUSES,
 )
 from tonga.results.earlier import IDENTITY
 from tonga.results.journal import FORMAT_VERSION, Summary
@@ -36,6 +35,7 @@ class _Copy(NamedTuple):
     harmless: bool
     mildness: int
     steady: bool
+    carried: bool
     offset: int
     size: int
 
@@ -80,7 +80,12 @@ class Merge:
     def _keep(self, record: Record, text: bytes) -> None:
         mildness = _WORST_FIRST.index(record.status)
         copy = _Copy(
-            not record.fails_the_run, mildness, not record.flaky, self._spool.size, len(text)
+            not record.fails_the_run,
+            mildness,
+            not record.flaky,
+            bool(record.run),
+            self._spool.size,
+            len(text),
         )
         self._spool.add(text)
         identity = (record.label, record.name)
@@ -103,13 +108,12 @@ class Merge:
         yield from self._distinct("environment")
         yield from self._distinct("selection")
         yield "".join(f"  <missing>{content(each)}</missing>\n" for each in self._missing).encode()
+        yield from self._distinct("earlier-run")
         yield from self._distinct("fixture")
         for identity, best in self._best.items():
             copies = self.repeated.get(identity)
             yield _combined(map(self._text, sorted(copies))) if copies else self._text(best)
-        counts = self.summary.counts
-        totals: dict[str, object] = {"total": counts.total(), **{s: counts[s] for s in STATUSES}}
-        yield f"  <summary{attributes(totals)}/>\n</results>\n".encode()
+        yield self.summary.element() + b"</results>\n"
 
     def _start(self) -> str:
         values: dict[str, object] = {
@@ -128,12 +132,13 @@ class Merge:
 
 def _summarize(copies: Iterable[_Copy]) -> Summary:
     counts: Counter[str] = Counter()
-    flaky = quarantined = 0
+    flaky = quarantined = carried = 0
     for copy in copies:
         counts[copy.status] += 1
         flaky += not copy.steady
+        carried += copy.carried
         quarantined += copy.harmless and copy.status in BAD
-    return Summary(counts, flaky, quarantined)
+    return Summary(counts, flaky, quarantined, carried)
 
 
 def _serialized(element: Element) -> bytes:

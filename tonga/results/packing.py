@@ -15,7 +15,7 @@ from lxml import etree
 
 from tonga.results.reading import Element
 
-_ATTRIBUTES = "name status type keywords label host reason time started flaky bug quarantined"
+_ATTRIBUTES = "name status type keywords label host reason time started flaky bug quarantined run"
 _HEADLINE_LENGTH = 200
 _CHUNK_BYTES = 256 * 1024
 _FAILURES_ALWAYS_KEPT = 200

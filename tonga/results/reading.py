@@ -10,8 +10,8 @@ from typing import IO, Any, cast
 from lxml import etree
 
 from tonga.model import UserError
-from tonga.results.folder import JOURNAL, RESULTS
 from tonga.results.journal import compose
+from tonga.results.kept_runs import JOURNAL, RESULTS
 from tonga.results.validity import BATCH, Validator, check_kind
 
 Element = etree._Element
@@ -65,6 +65,13 @@ def read_results(path: str) -> Element:
 def read_valid(path: str) -> Element:
     """The whole of a results file or folder, or UserError with what is wrong with it."""
     return _validated(read_results(path), file_of(path))
+
+
+def read_outline(path: str) -> Element:
+    """A valid root without its tests, which go unchecked."""
+    *_, root = (batch for batch in _batches(path, ("test",)) if batch.tag == "results")
+    Validator(file_of(path)).check_schema(root)
+    return root
 
 
 def parse_valid(data: bytes, name: str) -> Element:
@@ -122,7 +129,9 @@ class ValidStream:
 
 def stream_results(path: str) -> Iterator[Element]:
     """The root's children, unchecked, and last the emptied root."""
-    for batch in _batches(path, ("environment", "selection", "missing", "fixture", "test")):
+    for batch in _batches(
+        path, ("environment", "selection", "missing", "earlier-run", "fixture", "test")
+    ):
         yield from [batch] if batch.tag == "results" else batch
 
 

@@ -24,6 +24,8 @@ class Record(NamedTuple):
     """The bugs and the reason that an exclude or quarantine list gives."""
     subtests: Sequence["Record"] = ()
     attempts: Sequence["Record"] = ()
+    run: str = ""
+    """The id of the earlier run that it is carried from, if it is."""
 
     @property
     def message(self) -> str:
@@ -74,6 +76,7 @@ def record_of(element: Element) -> Record:
         _excuse(element) if quarantined or status == EXCLUDED else "",
         subtests,
         attempts,
+        get("run", ""),
     )
 
 

@@ -20,10 +20,6 @@ class _Split(NamedTuple):
     checksum: str
 
 
-def is_shard(selection: Element) -> bool:
-    return _shard_of(selection) is not None
-
-
 def _shard_of(selection: Element) -> tuple[_Split, int] | None:
     named = {each.get("name", ""): each.text or "" for each in selection.iterfind("option")}
     match = _SHARD.fullmatch(named.get("shard", ""))

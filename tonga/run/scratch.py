@@ -124,7 +124,9 @@ class Scratch:
 
     def take_for_fixture(self, name: str) -> Folders:
         kept = self._kept_name(f"fixture-{name}", os.getpid())
-        return Folders(self._work.take(), kept, self._temporary.take())
+        # A server's folder may hold its password, or a display's cookie.
+        os.chmod(self._work.take(), 0o700)
+        return Folders(self._work.path, kept, self._temporary.take())
 
     def _kept_name(self, test_name: str, attempt: int) -> str:
         # Flat, since one test's name can be a prefix of another's. The checksum keeps apart

@@ -56,8 +56,8 @@ def of_test(test: Row, history: Sequence[Row]) -> Chart | None:
             "",
             row.started,
             row.seconds,
-            f"Run {row.id}, {moment(row.started)}: {row.status} in {took(row.seconds)}",
-            result_url(row.id, test),
+            f"Run {row.run_id}, {moment(row.started)}: {row.status} in {took(row.seconds)}",
+            result_url(row.run_id, test),
             row.status,
         )
         for row in reversed(history)

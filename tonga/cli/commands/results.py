@@ -2,6 +2,7 @@
 
 import click
 
+from tonga.cli.options import kept_run
 from tonga.cli.request import DEFAULT_FOLDER
 from tonga.cli.streams import say, write
 
@@ -9,7 +10,7 @@ _FORMATS = ("html", "junit", "tap", "markdown", "github")
 
 
 @click.command()
-@click.argument("results", default=DEFAULT_FOLDER)
+@click.argument("results", default=DEFAULT_FOLDER, callback=kept_run)
 @click.option(
     "-o",
     "--output",
@@ -26,7 +27,7 @@ _FORMATS = ("html", "junit", "tap", "markdown", "github")
 def report(results: str, output: str | None, format: str | None, xslt: str | None) -> None:
     """Write results as one standalone page, or for a CI system.
 
-    RESULTS is a results file or folder, by default tonga-results.
+    RESULTS is a results file or folder, by default tonga-results. @2 is the run before that.
 
     \b
       tonga report tonga-results -o report.html
@@ -43,7 +44,7 @@ def report(results: str, output: str | None, format: str | None, xslt: str | Non
 
 
 @click.command()
-@click.argument("results", nargs=-1, required=True)
+@click.argument("results", nargs=-1, required=True, callback=kept_run)
 @click.option(
     "-o", "--output", metavar="FILE", required=True, help="The file, or - for standard output."
 )
@@ -62,24 +63,41 @@ def merge(results: tuple[str, ...], output: str) -> int:
 
 
 @click.command()
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", default="@2", callback=kept_run)
+@click.argument("new", default=DEFAULT_FOLDER, callback=kept_run)
 @click.option("-o", "--output", metavar="FILE", help="Also write the comparison as a page.")
 @click.option("--ignore-labels", is_flag=True, help="Match tests by name alone.")
 @click.option("-v", "--verbose", is_flag=True, help="List every change, however many.")
 def compare(old: str, new: str, output: str | None, ignore_labels: bool, verbose: bool) -> int:
     """Show what changed between two runs.
 
-    OLD and NEW are results files or folders. The status is 1 if NEW has new failures or is
-    incomplete.
+    OLD and NEW are results files, folders, or kept runs such as @3. By default they are the last
+    two runs. The status is 1 if NEW has new failures or is incomplete.
 
     \b
+      tonga compare
       tonga compare baseline.xml tonga-results -o changes.html
       tonga compare --ignore-labels jdk17 jdk21
     """
     from tonga.cli.comparing import compare_results
 
     return compare_results(old, new, output, ignore_labels, verbose)
+
+
+@click.command()
+@click.argument("folder", default=DEFAULT_FOLDER)
+def runs(folder: str) -> None:
+    """List the runs that a results folder keeps.
+
+    Other commands take them as @1 for the latest, @2 and so on, or as FOLDER@2.
+
+    \b
+      tonga runs
+      tonga report @2 -o before.html
+    """
+    from tonga.cli.runs import list_runs
+
+    list_runs(folder)
 
 
 @click.command()
@@ -95,4 +113,4 @@ def schema() -> None:
         write(1, file.read())
 
 
-COMMANDS = [report, merge, compare, schema]
+COMMANDS = [report, runs, merge, compare, schema]

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from tonga.cli import options
 from tonga.cli.request import DEFAULT_FOLDER
 from tonga.model import DEFAULT_DATABASE
 
@@ -20,7 +21,7 @@ _token_option = click.option(
 
 
 @click.command("import")
-@click.argument("results", nargs=-1, required=True)
+@click.argument("results", nargs=-1, required=True, callback=options.kept_run)
 @_database_option
 def import_(results: tuple[str, ...], db: str) -> None:
     """Store results files or folders in a database: all of them, or none.
@@ -85,7 +86,7 @@ def serve(**given: Any) -> None:
 
 
 @click.command()
-@click.argument("results")
+@click.argument("results", callback=options.kept_run)
 @click.argument("url")
 @_token_option
 def submit(results: str, url: str, token_file: str | None) -> None:

@@ -67,6 +67,8 @@ def _headline(records: Records, failures: int) -> str:
 
 def _table(records: Records) -> str:
     cells = {status: f"{count:,}" for status, count in records.counts.items() if count}
+    if carried := records.root[-1].get("carried"):
+        cells["carried from earlier runs"] = f"{int(carried):,}"
     cells["seconds"] = f"{float(records.root.get('time', 0)):,.1f}"
     rows = [list(cells), ["---:"] * len(cells), list(cells.values())]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -93,9 +93,22 @@ def _store_results(connection: sa.Connection, run_id: int, intake: Intake) -> No
         for number, status, reason, message in intake.failures
     ]
     _insert(connection, tables.failures, failures)
-    passed = [result[0] for result in results if result[1] == PASSED]
-    sets = passed, [failure[1] for failure in failures], [ids[each] for each in intake.wavering]
-    _insert(connection, tables.verdicts, [(run_id, *map(pack_set, sets), pack_results(results))])
+    origins = [origin for origin in intake.origins.values() if origin.numbers]
+    own = set(range(len(ids))).difference(*(origin.numbers for origin in origins))
+    _insert(
+        connection, tables.verdicts, [(run_id, *_sets(intake, ids, own), pack_results(results))]
+    )
+    for identity, started, revision, numbers in origins:
+        tested = pack_set([ids[number] for number in numbers])
+        row = run_id, identity, started, revision, tested, *_sets(intake, ids, set(numbers))
+        connection.execute(tables.carried.insert().values(row))
+
+
+def _sets(intake: Intake, ids: list[int], numbers: set[int]) -> list[bytes]:
+    """Of these tests, those that passed, were bad, and wavered."""
+    passed = (number for number, result in enumerate(intake.results) if result[0] == PASSED)
+    groups = passed, (failure[0] for failure in intake.failures), intake.wavering
+    return [pack_set([ids[number] for number in group if number in numbers]) for group in groups]
 
 
 def _test_ids(connection: sa.Connection, wanted: list[tuple[str, str]]) -> list[int]:

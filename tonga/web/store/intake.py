@@ -16,6 +16,15 @@ _MESSAGE_LENGTH = 1000
 _YEARS = range(1970, 3000)
 
 
+class Origin(NamedTuple):
+    """An earlier run whose results a file carries."""
+
+    identity: str
+    started: datetime
+    revision: str
+    numbers: list[int]
+
+
 class Intake(NamedTuple):
     """Its tests are numbered by their place in the file."""
 
@@ -29,12 +38,19 @@ class Intake(NamedTuple):
     failures: list[tuple[int, str, str, str]]
     """Number, status, reason and message."""
     wavering: list[int]
-    """The tests that both failed and passed within this run."""
+    """The tests that both failed and passed within one run."""
+    origins: dict[str, Origin]
+    """By the id that the file gives each."""
 
 
 def take_in(root: Element, source: str) -> Intake:
     """`root` is valid."""
-    intake = Intake(source, {}, [], [], [], [])
+    intake = Intake(source, {}, [], [], [], [], {})
+    for run in root.iterchildren("earlier-run"):
+        name, started = run.get("id", ""), _started(run, source)
+        intake.origins[name] = Origin(
+            _digest(name, str(started)), started, run.get("revision", ""), []
+        )
     for number, test in enumerate(root.iterchildren("test")):
         _add_test(intake, number, record_of(test))
     intake.run.update(_description(root, intake), **_counts(intake))
@@ -46,13 +62,20 @@ def _add_test(intake: Intake, number: int, test: Record) -> None:
     intake.results.append((test.status, test.seconds, test.quarantined, test.flaky))
     if is_bad := test.status in BAD:
         intake.failures.append((number, test.status, test.reason, test.message[:_MESSAGE_LENGTH]))
-    if test.flaky or (is_bad and any(attempt.status == PASSED for attempt in test.attempts)):
+    if test.flaky or (
+        is_bad and any(a.status == PASSED and a.run == test.run for a in test.attempts)
+    ):
         intake.wavering.append(number)
+    if test.run in intake.origins:
+        intake.origins[test.run].numbers.append(number)
+    elif test.run:
+        raise UserError(f"{intake.source}: {test.title} is from a run that it doesn't describe")
 
 
 def _counts(intake: Intake) -> dict[str, int]:
     counts = Counter(result[0] for result in intake.results)
     flaky = sum(result[3] for result in intake.results)
+    flaky -= sum(intake.results[n][3] for origin in intake.origins.values() for n in origin.numbers)
     by_column = {count_column(status): counts[status] for status in STATUSES}
     return by_column | {"total": counts.total(), "flaky": flaky}
 

@@ -38,5 +38,9 @@ def unpack_set(data: bytes) -> int:
     return int.from_bytes(data, "little")
 
 
+def has_member(data: bytes, test_id: int) -> bool:
+    return test_id // 8 < len(data) and bool(data[test_id // 8] >> test_id % 8 & 1)
+
+
 def members(bits: int) -> list[int]:
     return [match.start() for match in re.finditer("1", f"{bits:b}"[::-1])]

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from tonga.model import STATUSES
 
-VERSION = 1
+VERSION = 2
 VERSION_TABLE = "tonga_version"
 
 METADATA = sa.MetaData()
@@ -81,6 +81,18 @@ verdicts = sa.Table(
     *(_required(name, sa.LargeBinary) for name in ("passed", "bad", "flaky", "results")),
 )
 
+# The results that a run carried over, as sets of tests: one row for each run that first gave some.
+# They count as that run's, whether or not it is stored, so the sets in `verdicts` leave them out.
+carried = sa.Table(
+    "tonga_carried",
+    METADATA,
+    _key("run_id"),
+    sa.Column("identity", sa.Text, primary_key=True),
+    _required("started", sa.DateTime),
+    _required("revision", sa.Text),
+    *(_required(name, sa.LargeBinary) for name in ("tests", "passed", "bad", "flaky")),
+)
+
 # Both gzipped. The page is only a cache, good while `look` names the current stylesheets.
 documents = sa.Table(
     "tonga_documents",
@@ -91,4 +103,4 @@ documents = sa.Table(
     _required("xml", sa.LargeBinary),
 )
 
-PARTS_OF_A_RUN = (results, failures, verdicts, documents)
+PARTS_OF_A_RUN = (results, failures, verdicts, carried, documents)
