@@ -29,6 +29,14 @@ def require(program):
     return path
 
 
+def own_mounts():
+    """What to put before a command, so that it may mount things and nothing else sees them."""
+    unshare = [require("unshare"), "--mount", "--map-root-user"]
+    if subprocess.run([*unshare, "true"], check=False).returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("can't make a mount namespace")
+    return unshare
+
+
 class Run:
     """A finished command. `run["name"]` is that test's element in results.xml."""
 
@@ -113,6 +121,18 @@ class Suite:
         listed = self.tonga("list", *args)
         assert listed.status == 0, listed
         return listed.out.splitlines()
+
+    def git(self, *args):
+        identity = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
+        command = [require("git"), *identity, *args]
+        return subprocess.check_output(command, cwd=self.root, env=self.env, text=True)
+
+    def commit(self):
+        """Make the suite a checkout, with all its files committed."""
+        self.git("init", "-q")
+        self.git("add", ".")
+        self.git("commit", "-qm", "all")
+        return self
 
     def processes(self):
         """The living processes that this suite's runs started."""

@@ -60,3 +60,44 @@ tonga_prefer_programs() {
         _tonga_rest=${_tonga_rest#*:}
     done
 }
+
+# _tonga_named FOLDERS [EXPANDS]: a filter that puts names for secrets, and for these variables.
+_tonga_named() {
+    LC_ALL=C command -p awk -v folder_names="$1" -v expands="${2-0}" '
+        function replaced(text, old, new,    done, at) {
+            while (at = index(text, old)) {
+                done = done substr(text, 1, at - 1) new
+                text = substr(text, at + length(old))
+            }
+            return done text
+        }
+        function add(value, text,    i) {
+            for (i = ++count; i > 1 && length(values[i - 1]) < length(value); i--) {
+                values[i] = values[i - 1]
+                texts[i] = texts[i - 1]
+            }
+            values[i] = value
+            texts[i] = text
+        }
+        function add_secret(value, name,    lines, n) {
+            if (length(value) < 4) return add(":" value "@", ":$" name "@")
+            add(value, "$" name)
+            # Such a secret is only found if the whole text is one record.
+            if (index(value, "\n")) { RS = "\001"; ORS = "" }
+            for (n = split(value, lines, "\n"); n; n--)
+                if (length(lines[n]) >= 16 && lines[n] !~ / /) add(lines[n], "$" name)
+        }
+        BEGIN {
+            folder_count = split(folder_names, folders)
+            for (i = 1; i <= folder_count; i++) add(ENVIRON[folders[i]], "$" folders[i])
+            for (i = split(ENVIRON["TONGA_SECRETS"], names); i; i--)
+                if (ENVIRON[names[i]] != "") add_secret(ENVIRON[names[i]], names[i])
+        }
+        {
+            text = $0
+            for (i = 1; expands && i <= folder_count; i++)
+                text = replaced(text, "$" folders[i], ENVIRON[folders[i]])
+            for (i = 1; i <= count; i++) text = replaced(text, values[i], texts[i])
+            print (NR > 1 && ORS == "" ? RS : "") text
+        }'
+}

@@ -46,7 +46,7 @@ tonga_main() {
     TONGA_RUN=$(CDPATH= cd -- "$TONGA_RUN" && pwd -P)
     export TONGA_EXPORT TONGA_RUN TONGA_TIMER="$_tonga_timer" TONGA_DRIVER=$$
     export PS=: ARCH="$(uname -m)"
-    unset PYTHONOPTIMIZE
+    . "$TONGA_EXPORT/harness/caller.sh"
     trap _tonga_clean_up EXIT
     trap 'exit 129' HUP
     trap 'exit 130' INT
@@ -62,6 +62,7 @@ tonga_main() {
 _tonga_each() {
     for TONGA_TEST in "$TONGA_EXPORT"/tests/*.sh; do
         tonga_expect= tonga_gold= tonga_gold_filter= tonga_shell_needs= tonga_cases=
+        tonga_private=
         tonga_fixtures() { :; }
         . "$TONGA_TEST"
         "$@" || return
@@ -130,7 +131,12 @@ _tonga_in_test_shell() {
     fi
 }
 
-_tonga_noted() { [ -e "$TONGA_NOTES/$1" ] && { read -r _tonga_note <"$TONGA_NOTES/$1" || :; }; }
+# Sets $_tonga_note to a note's first line, masked first since a secret may have several.
+_tonga_noted() {
+    _tonga_note=
+    [ -e "$TONGA_NOTES/$1" ] || return
+    [ ! -s "$TONGA_NOTES/$1" ] || _tonga_note=$(_tonga_named '' <"$TONGA_NOTES/$1" | sed -n 1p)
+}
 
 # A failed assertion or subtest outweighs any exit status, and a skip outweighs a pass.
 _tonga_judge() {
@@ -227,14 +233,20 @@ _tonga_show_output() {
         "$TONGA_NOTES/stderr" "$TONGA_NOTES/diff"; do
         [ -s "$_tonga_output" ] || continue
         printf '    %s:\n' "${_tonga_output##*/}"
-        tail -n 500 "$_tonga_output" | awk '{ print "      " $0 }'
+        _tonga_named '' <"$_tonga_output" | tail -n 500 | awk '{ print "      " $0 }'
     done
-    [ ! -f "$SUBTESTS" ] || grep -E '><(failure|error) ' "$SUBTESTS" |
+    [ ! -f "$SUBTESTS" ] || grep -E '><(failure|error) ' "$SUBTESTS" | _tonga_named '' |
         sed 's/.* name="\([^"]*\)".* message="\([^"]*\)".*/    \1: \2/; s/&#60;/</g; s/&#62;/>/g'
 }
 
+# `rm -rf` would go on into a mount, where the user's own files may be.
 _tonga_remove() {
-    rm -rf "$1" 2>/dev/null || { chmod -R u+rwx "$1" && rm -rf "$1"; }
+    if { cat /proc/self/mountinfo || mount; } 2>/dev/null | grep -q -F "/${TONGA_RUN##*/}${1#"$TONGA_RUN"}/"
+    then
+        printf 'run.sh: %s was left in place: something is mounted in it\n' "$1" >&2
+        return
+    fi
+    rm -rf "$1" 2>/dev/null || { find "$1" -type d -exec chmod u+rwx {} \; && rm -rf "$1"; }
 }
 
 _tonga_clean_up() {

@@ -41,32 +41,8 @@ _tonga_same_file() (
 # awk is unsure about NUL bytes and a last newline, so the first are counted and the second added.
 _tonga_with_names() {
     command -p cat >|"$pair"
-    { command -p tr '\000' '\001' <"$pair" && echo; } | LC_ALL=C command -p awk -v expands="$1" '
-        function replaced(text, old, new,    done, at) {
-            while (at = index(text, old)) {
-                done = done substr(text, 1, at - 1) new
-                text = substr(text, at + length(old))
-            }
-            return done text
-        }
-        function add(name,    i) {
-            for (i = ++count; i > 1 && length(ENVIRON[names[i - 1]]) < length(ENVIRON[name]); i--)
-                names[i] = names[i - 1]
-            names[i] = name
-        }
-        BEGIN {
-            split("WORKDIR TESTDIR TESTBASE", folders)
-            for (i = 1; i <= 3; i++) add(folders[i])
-            for (name in ENVIRON)
-                if (length(ENVIRON[name]) >= 8 && (index(" " ENVIRON["TONGA_SECRETS"] " ", " " name " ") ||
-                    tolower(name) ~ /token($|[^i]|i$|i[^sz])|passw(or)?d|secret|credential|(private|api)_?key/))
-                    if (name != "TONGA_SECRETS") add(name)
-        }
-        {
-            for (i = 1; expands && i <= 3; i++) $0 = replaced($0, "$" folders[i], ENVIRON[folders[i]])
-            for (i = 1; i <= count; i++) $0 = replaced($0, ENVIRON[names[i]], "$" names[i])
-            print
-        }' || return
+    { command -p tr '\000' '\001' <"$pair" && echo; } |
+        _tonga_named "WORKDIR TESTDIR TESTBASE ${tonga_private-}" "$1" || return
     set -- $(($(command -p tr -d -c '\000' <"$pair" | command -p wc -c)))
     [ "$1" = 0 ] || echo "($1 NUL bytes)"
 }

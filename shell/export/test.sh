@@ -69,7 +69,16 @@ _tonga_check_gold() {
     _tonga_same_file "$_tonga_output" "$tonga_gold" || exit 1
 }
 
+_tonga_make_private() {
+    for _tonga_name in ${tonga_private-}; do
+        command -p mkdir -p "$WORKDIR+$_tonga_name" || exit 99
+        export "$_tonga_name=$WORKDIR+$_tonga_name"
+        [ "$_tonga_name" != HOME ] || unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME
+    done
+}
+
 _tonga_enter
+_tonga_make_private
 cd "$WORKDIR" || exit 99
 if [ "$1" = gold ]; then
     [ -z "${tonga_folder-}" ] || cd "$tonga_folder" || exit 99

@@ -25,9 +25,9 @@ class Export:
         assert made.status == 0, made
         return made
 
-    def start(self, *args, env=None, shell="dash"):
+    def start(self, *args, env=None, shell="dash", before=()):
         return subprocess.Popen(
-            [require(shell), self.folder / "run.sh", *args],
+            [*before, require(shell), self.folder / "run.sh", *args],
             cwd="/",
             env=self.env | (env or {}),
             stdout=subprocess.PIPE,

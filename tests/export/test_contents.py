@@ -8,7 +8,7 @@ import tarfile
 
 import pytest
 
-from tests.conftest import PROJECT, require
+from tests.conftest import PROJECT, own_mounts, require
 from tonga.export.words import Words
 
 SECRET = "s3cret-'value'"
@@ -114,7 +114,7 @@ def test_an_archive(suite, export, tmp_path):
 
 
 def test_any_value_survives_as_a_word():
-    chooser, words = random.Random(8), Words({"/my suite": "$BASE"}, {SECRET: "KEY"})
+    chooser, words = random.Random(8), Words({"/my suite": "$BASE"}, {SECRET: "$KEY"})
     pieces = [*"a_ \n'\"\\$`*~{}#!é", "/my suite", SECRET]
     values = ["".join(chooser.choices(pieces, k=chooser.randrange(8))) for _ in range(500)]
     script = words.command(r"printf '%s\0'", values)
@@ -130,3 +130,45 @@ def test_each_command_behind_the_library_has_a_plain_version():
     called = set(re.findall(r"(?<![${])\b_tonga_\w+", library))
     assert "_tonga_complain" in called
     assert called <= set(re.findall(r"(?m)^(\w+)\(\)", library + plain))
+
+
+def test_run_sh_prints_no_secret_of_two_lines(suite, export):
+    secret = {"SIGNING_KEY": "s3cret one\ns3cret two"}
+    suite.shell_tests(
+        {
+            "gold": 'echo "<$SIGNING_KEY>"',
+            "fails": 'echo "$SIGNING_KEY"; assert_equal "$SIGNING_KEY" x',
+        }
+    )
+    suite.write({"gold.gold": "<$SIGNING_KEY>\n"})
+    export.agrees({"gold": "passed", "fails": "failed"}, env=secret)
+    assert "s3cret" not in export.out and b"s3cret" not in export.content()
+
+
+@pytest.mark.parametrize("password", ["qz", "qz-long-one"])
+@pytest.mark.parametrize("where", ["tonga.sh", "t.cfg"])
+def test_the_password_in_a_url_becomes_an_input(suite, export, where, password):
+    suite.shell_tests({"t": 'echo "$URL"'}).write({where: f"export URL='db://u:{password}@h'"})
+    suite.write({"t.gold": "db://u:$URL_PASSWORD@h\n"})
+    assert "needs URL_PASSWORD" in export.make().out and b":qz" not in export.content()
+    assert export.run(env={"URL_PASSWORD": password}) == 0, export.out
+
+
+def test_run_sh_keeps_tests_from_the_users_things(suite, export, tmp_path):
+    scripts = {
+        "private": 'test -z "$(ls -A ~)$(ls -A "$TMPDIR")$GIT_DIR$MAKEFLAGS"; echo ~ "$TMPDIR"',
+        "real": 'test "$HOME" = /real',
+    }
+    suite.shell_tests(scripts).write(
+        {"private.gold": "$HOME $TMPDIR\n", "real.cfg": "HOME_MODE=real"}
+    )
+    caller = {"HOME": "/real", "GIT_DIR": "/theirs", "MAKEFLAGS": "-k"}
+    export.agrees(dict.fromkeys(scripts, "passed"), env=caller)
+
+
+def test_run_sh_removes_nothing_across_a_mount(suite, export):
+    suite.shell_tests({"t": 'mkdir in; mount --bind "$DATA" in'}).write({"../data/precious": ""})
+    export.make()
+    data = suite.root.parent / "data"
+    assert export.run(env={"DATA": str(data)}, before=own_mounts()) == 0
+    assert "something is mounted" in export.out and (data / "precious").exists()

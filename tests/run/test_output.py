@@ -85,7 +85,7 @@ def test_a_secret_is_masked_when_it_is_escaped_trimmed_or_split_into_lines(suite
 
 def test_masking_a_stream_in_pieces_equals_masking_it_whole(tmp_path):
     chance = random.Random(4)
-    mask = Mask({"<abcdefg>": "A", "<abcdefg>+longer": "B", "[0123456]": "C"})
+    mask = Mask({"<abcdefg>": "$A", "<abcdefg>+longer": "$B", "[0123456]": "$C"})
     atoms = [b"<abcdefg>", b"+longer", b"[0123456]", b"<abc", b" ", b"]"]
     for _ in range(300):
         data = b"".join(chance.choices(atoms, k=40))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection
 
 from tonga.jvm.jdk import describe
-from tonga.masking import Mask, is_secret
+from tonga.masking import Mask
 from tonga.results.head import SuiteFacts, Vm
 from tonga.run.work_area import checkout_of
 from tonga.suite.configuration import Configuration, inheritable
@@ -26,7 +26,7 @@ def suite_facts(configuration: Configuration, kinds: Collection[str]) -> SuiteFa
     mask = Mask(configuration.secrets())
     recorded = mask.variables(configuration.variables)
     answers = [
-        (name, mask.text(question), None if is_secret(name) else mask.text(value))
+        (name, mask.text(question), mask.variables({name: value})[0][1])
         for name, question, value in configuration.answers
     ]
     return SuiteFacts(configuration.root, _revision(configuration.root), vms, recorded, answers)

@@ -46,7 +46,8 @@ def recorded_options(request: Request, mask: Mask, split: str) -> Iterator[tuple
 
 
 def _hides_value(define: str, mask: Mask) -> bool:
-    return is_secret(define.partition("=")[0]) or mask.text(define) != define
+    name, _, value = define.partition("=")
+    return mask.variables({name: value}) != ((name, value),)
 
 
 def recall(request: Request, has_run: bool) -> tuple[Request, "Latest | None"]:
@@ -132,10 +133,10 @@ def _check_defines(defines: tuple[str, ...]) -> None:
 def command_line(request: Request, mask: Mask) -> str:
     words = sys.argv[1:]
     for define in request.define:
-        name = define.partition("=")[0]
-        if is_secret(name):
+        name, _, value = define.partition("=")
+        if is_secret(name, value):
             words = [word.replace(define, f"{name}=${name}") for word in words]
-    return shlex.join(["tonga", *map(mask.text, words)])
+    return shlex.join(["tonga", *map(mask.command, words)])
 
 
 def rerun_command(request: Request, mask: Mask) -> str:

@@ -23,12 +23,12 @@ from tonga.results.text import one_line
 from tonga.run.clock import now
 from tonga.run.crew import Crew
 from tonga.run.dispatcher import Dispatcher
-from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.interrupts import Interrupts
 from tonga.run.local import LocalCrew
 from tonga.run.schedule import starting_order
 from tonga.run.services import Services
 from tonga.run.work_area import checkout_of
-from tonga.signals import signal_name
+from tonga.signals import Interrupted, signal_name
 from tonga.suite.plan import Plan
 
 
@@ -54,7 +54,7 @@ def _require_one_local_test(entries: list[Entry], request: Request) -> None:
 
 def _mask_of(plan: Plan) -> Mask:
     secrets = [configuration.secrets() for configuration in plan.configurations.values()]
-    return Mask({value: name for each in secrets for value, name in each.items()})
+    return Mask({value: text for each in secrets for value, text in each.items()})
 
 
 class _Run:
@@ -119,6 +119,11 @@ class _Run:
                 crew = self._hire(plan, render, stack)
             except UserError:
                 self._folder.give_up()
+                raise
+            except Interrupted:
+                # An earlier run stays set aside, or CI would take its results for this run's.
+                if self._folder.is_new:
+                    self._folder.give_up()
                 raise
             if ci.in_github_actions():
                 stack.enter_context(ci.workflow_commands_paused())

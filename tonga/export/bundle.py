@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import chdir
 
@@ -15,10 +16,11 @@ from tonga.export.places import Libraries, is_this_machines, is_within
 from tonga.export.suite_file import SECRET, SuiteFile
 from tonga.export.writer import TestFile, TestWriter
 from tonga.jvm import files, jdk
-from tonga.masking import SHORTEST_MASKED
+from tonga.masking import Mask, is_secret
 from tonga.model import Decided, Entry, UserError
 from tonga.sh.execute.scripts import read_source
 from tonga.suite import limits
+from tonga.suite.configuration import NOT_INHERITED
 from tonga.suite.layout import CONFIGURATION
 from tonga.suite.plan import Plan
 
@@ -50,7 +52,7 @@ class Bundle:
             self._tests = self._write_tests(plan, TestWriter(plan, compile_server, self._libraries))
         others = {_stem(entry) for entry in catalogue} - set(map(_stem, plan.entries))
         self._luggage = {r: Luggage(r, others, self._suites[r].functions) for r in roots}
-        self._secrets = {v: name for test in self._tests for v, name in test.secrets.items()}
+        self._secrets = {v: text for test in self._tests for v, text in test.secrets.items()}
         self._scripts = {path for test in self._tests for path in test.scripts}
         for root, luggage in self._luggage.items():
             luggage.add_text("\n".join(plan.configurations[root].variables.values()))
@@ -73,12 +75,9 @@ class Bundle:
         self._add_extras(extras)
         for test in self._tests:
             self._choose_files(test)
-        hidden = {os.fsencode(v): n for v, n in self._secrets.items() if len(v) >= SHORTEST_MASKED}
+        mask = Mask(self._secrets)
         for item in self._items():
-            is_shipped = item.name.startswith("harness/")
-            if name := not is_shipped and next(
-                (n for value, n in hidden.items() if value in (item.data or b"")), ""
-            ):
+            if name := not item.name.startswith("harness/") and mask.first_in(item.data or b""):
                 raise UserError(
                     f"can't export: its {item.name} would hold the value of the secret {name}."
                     f" Write ${name} in place of the value"
@@ -129,6 +128,7 @@ class Bundle:
         yield Item("run.sh", os.fsencode(self._run_sh(words)), 0o755)
         yield from (Item(name, os.fsencode(text)) for name, text in made.items())
         yield Item("harness/library.sh", library.encode())
+        yield Item("harness/caller.sh", _caller_sh().encode())
         yield from _shipped(data_path("shell", "export"), "harness")
         if "tonga_start" in words:
             yield from _shipped(data_path("shell", "fixtures"), "harness/fixtures")
@@ -156,6 +156,11 @@ class Bundle:
 
     def _run_sh(self, words: set[str]) -> str:
         lines = [f"tonga_input {n} {shlex.quote(what)}\n" for n, what in self.inputs.items()]
+        secrets = {name for name, what in self.inputs.items() if what == SECRET}
+        secrets |= {w for w in words if w.isupper() and w.isidentifier() and is_secret(w)}
+        lines += [f"export TONGA_SECRETS={shlex.quote(' '.join(sorted(secrets)))}\n"] * bool(
+            secrets
+        )
         lines += ["tonga_find_java\n"] * bool(words & {"JAVA_HOME", "tonga_compile"})
         lines += ["tonga_find_python\n"] * ("PYTHON" in words)
         count = len(self._tests)
@@ -181,6 +186,13 @@ class Bundle:
                 yield Item(name, data, 0o755 if os.stat(path).st_mode & 0o100 else 0o644)
             elif os.path.isdir(path):
                 yield Item(name, mode=0o755)
+
+
+def _caller_sh() -> str:
+    names = textwrap.fill(" ".join(sorted(NOT_INHERITED)), 90).replace("\n", " \\\n    ")
+    return (
+        f"# Variables about the job of whatever called run.sh, such as a git hook.\nunset {names}\n"
+    )
 
 
 def _stem(entry: Entry) -> str:

@@ -4,13 +4,15 @@ import mmap
 import os
 import re
 import select
+import shlex
 import signal
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 
+from tonga.export.words import Words
 from tonga.kinds.base import Kind
-from tonga.masking import is_secret
+from tonga.masking import is_secret, names_in, secrets_among
 from tonga.model import ERROR, SKIPPED, Decided
 from tonga.run.case import Case
 from tonga.run.child import Shells
@@ -124,8 +126,23 @@ class _Translator(Parser):
         )
         if not found:
             return node
-        name, is_literal = found[1], not re.search(r"[$`]", re.sub(r"'[^']*'", "", found[2]))
-        if name in CHOSEN_THERE or (is_secret(name) and is_literal):
-            self._edits[edits:] = [(start, self.taken_end, f"export {name}")]
-            self.secrets += [name] * is_secret(name)
+        if replacement := self._without_value(found[1], found[2]):
+            self._edits[edits:] = [(start, self.taken_end, replacement)]
         return node
+
+    def _without_value(self, name: str, written: str) -> str:
+        """The assignment as it may travel, if it can't as it is."""
+        if name in CHOSEN_THERE:
+            return f"export {name}"
+        if re.search(r"[$`]", re.sub(r"'[^']*'", "", written)):
+            return ""
+        try:
+            value = " ".join(shlex.split(written))
+        except ValueError:
+            value = written
+        if is_secret(name, value):
+            self.secrets.append(name)
+            return f"export {name}"
+        secrets = secrets_among({name: value})
+        self.secrets += names_in(secrets.values())
+        return f"{name}={Words({}, secrets).word(value)}" if secrets else ""

@@ -24,6 +24,7 @@ def heading(case: Case, home: str, words: Words, seconds: float, needs: list[str
         "tonga_gold_filter": "yes" * bool(gold and chosen.gold_filter),
         "tonga_cases": "optional" if entry.kind == "jtreg" else cases,
         "tonga_shell_needs": "; ".join(needs),
+        "tonga_private": " ".join(n for n in ("TMPDIR", "HOME") if n in case.private_variables()),
     }
     lines = [
         f"# A test of type {entry.kind}. ../run.sh runs it.",

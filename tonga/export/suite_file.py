@@ -8,8 +8,8 @@ from collections.abc import Container, Iterator, Mapping
 
 from tonga.export.own_settings import CHOSEN_THERE
 from tonga.export.places import is_this_machines, is_within, jdk_paths
-from tonga.export.words import Words, secret_values, stand_in
-from tonga.masking import is_secret
+from tonga.export.words import Words, stand_in
+from tonga.masking import is_secret, names_in
 from tonga.model import UserError
 from tonga.sh.shell import Shell
 from tonga.suite.configuration import Configuration
@@ -36,7 +36,8 @@ class SuiteFile:
             shell.restore(configuration.shell_state)
         self.functions = {name: each.definition.source for name, each in shell.functions.items()}
         self._aliases = shell.aliases
-        self.secrets = configuration.secrets() | secret_values(configuration.variables)
+        self._secrets = configuration.secrets()
+        self._secret_names = set(names_in(self._secrets.values()))
         self.inputs: dict[str, str] = {}
         """The variables that whoever runs the export must set, each with what it is."""
         self.warnings: list[str] = []
@@ -49,13 +50,11 @@ class SuiteFile:
             **jdk_paths(configuration.settings()),
             configuration.root: "$TESTBASE",
         }
-        declared = sorted(filter(is_secret, configuration.variables))
         # Those that the tests read from the caller's environment.
-        self.inputs |= {name: SECRET for name in self.secrets.values() if name in used}
+        self.inputs |= {name: SECRET for name in sorted(self._secret_names) if name in used}
         lines = [
             "# What the suite's tonga.sh left for these tests.",
             *self._assignments(used, paths),
-            *([f"export TONGA_SECRETS={shlex.quote(' '.join(declared))}"] if declared else []),
             *self._limits(),
             Words({}, {}).command("tonga_prefer_programs", library).lstrip(),
             *(f"alias {name}={shlex.quote(text)}" for name, text in self._aliases.items()),
@@ -65,7 +64,7 @@ class SuiteFile:
 
     def _assignments(self, used: Container[str], paths: dict[str, str]) -> Iterator[str]:
         configuration = self._configuration
-        words, known = Words(paths, self.secrets), list(paths)
+        words, known = Words(paths, self._secrets), list(paths)
         for name, value in configuration.variables.items():
             is_exported = name in configuration.environment
             if name in CHOSEN_THERE:
@@ -76,11 +75,14 @@ class SuiteFile:
                 continue
             if name.endswith("PATH") and name not in _IN_THE_STEPS:
                 value = self._search_path(name, value, known)
-            self.inputs |= {n: SECRET for secret, n in self.secrets.items() if secret in value}
-            yield f"{'export ' * is_exported}{name}={words.word(value)}"
+            word = words.word(value)
+            self.inputs |= {
+                n: SECRET for n in re.findall(r"\$\{?(\w+)", word) if n in self._secret_names
+            }
+            yield f"{'export ' * is_exported}{name}={word}"
 
     def _why_an_input(self, name: str, value: str, known: list[str]) -> str:
-        if is_secret(name):
+        if is_secret(name, value):
             return SECRET if value else ""
         if name not in ("PATH", *_IN_THE_STEPS) and _is_outside(value, known):
             what = "folder" if os.path.isdir(value) else "file"

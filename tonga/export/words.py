@@ -5,9 +5,8 @@ import shlex
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from tonga.masking import SHORTEST_MASKED, is_secret
+from tonga.masking import pattern_of
 
-_SHORTEST_HIDDEN = 4
 _STAND_IN = r"_tonga_(\w+?)_later_"
 _WIDTH = 96
 
@@ -17,27 +16,23 @@ def stand_in(name: str) -> str:
     return f"_tonga_{name}_later_"
 
 
-def secret_values(variables: Mapping[str, str]) -> dict[str, str]:
-    """Each with its name. Short ones too: in a word, unlike in output, `$NAME` garbles nothing."""
-    return {
-        value: name
-        for name, value in variables.items()
-        if is_secret(name) and len(value) >= _SHORTEST_HIDDEN and not re.search(_STAND_IN, value)
-    }
+def real_secrets(secrets: Mapping[str, str]) -> dict[str, str]:
+    """Without those that only stand in for what a fixture will export."""
+    return {value: text for value, text in secrets.items() if not re.search(_STAND_IN, value)}
 
 
 class Words:
     def __init__(self, paths: Mapping[str, str], secrets: Mapping[str, str]) -> None:
-        """A path stands as the text given for it, such as `$TESTBASE`, and a secret as its name."""
-        self._texts = {**{value: f"${name}" for value, name in secrets.items()}, **paths}
-        self._pattern = _pattern(tuple(paths), tuple(secrets))
+        """Each path and secret stands as the text given for it, such as `$TESTBASE`."""
+        self._texts = {**{v: text.replace('"', '\\"') for v, text in secrets.items()}, **paths}
+        self._pattern = _pattern(tuple(paths), tuple(secrets.items()))
 
     def word(self, value: str) -> str:
         parts, at = [], 0
         for match in self._pattern.finditer(value):
             text = f"${match[1]}" if match[1] else self._texts[match[0]]
-            if re.fullmatch(r"\$\w+", text) and re.match(r"\w", value[match.end() :]):
-                text = f"${{{text[1:]}}}"
+            if re.match(r"\w", value[match.end() :]):
+                text = re.sub(r"\$(\w+)$", r"${\1}", text)
             parts += [escaped(value[at : match.start()]), text]
             at = match.end()
         return f'"{"".join(parts)}{escaped(value[at:])}"' if parts else shlex.quote(value)
@@ -58,11 +53,9 @@ def escaped(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _pattern(paths: tuple[str, ...], secrets: tuple[str, ...]) -> re.Pattern[str]:
+def _pattern(paths: tuple[str, ...], secrets: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
     # A path may follow an option's letter, as in -I/usr/include.
     forms = {p: rf"(?:(?<![\w.])|(?<=-[A-Za-z])){re.escape(p)}(?![\w.+-])" for p in paths}
-    for value in secrets:
-        whole = len(value) < SHORTEST_MASKED
-        forms[value] = rf"(?<!\w){re.escape(value)}(?!\w)" if whole else re.escape(value)
+    forms |= {value: pattern_of(value, text) for value, text in secrets}
     longest_first = sorted(forms, key=len, reverse=True)
     return re.compile("|".join([_STAND_IN, *(forms[value] for value in longest_first)]))

@@ -9,7 +9,7 @@ from tonga.export import own_settings, parts, scripts
 from tonga.export.places import Libraries, is_within, jdk_paths, with_linked_jars
 from tonga.export.recorder import Recorded, Recorder
 from tonga.export.steps import StepWriter
-from tonga.export.words import Words, secret_values, stand_in
+from tonga.export.words import Words, real_secrets, stand_in
 from tonga.jvm import jdk
 from tonga.kinds.custom import CustomKind
 from tonga.kinds.python import PythonKind
@@ -43,18 +43,16 @@ class TestWriter:
         self._recorder = Recorder(server, plan.folder)
         self._evaluator = own_settings.Evaluator(plan)
         self._suites = {root: Suite(each) for root, each in plan.configurations.items()}
-        self._secrets = {
-            root: each.secrets() | secret_values(each.variables)
-            for root, each in plan.configurations.items()
-        }
         self._workdir = f"{plan.folder}/work"
-        os.mkdir(self._workdir)
+        for suffix in ("", "-tmp", "-home"):
+            os.mkdir(self._workdir + suffix)
 
     def write(self, entry: Entry, home: str) -> TestFile:
         """`home` is its suite's folder in the export. Raises Decided if it can't be exported."""
         fixtures = self._plan.fixtures.get(entry.name, ())
         later = {name: stand_in(name) for f in fixtures for name in scripts.exports_of(f.path)}
-        folders = Folders(self._workdir, self._workdir)
+        private = f"{self._workdir}-tmp", f"{self._workdir}-home"
+        folders = Folders(self._workdir, self._workdir, *private)
         case = Case(0, entry, self._suites[entry.root].with_exports(later), folders)
         if entry.kind not in _TYPES and not isinstance(case.kind, CustomKind):
             cause = f"a {entry.kind} test's verdict comes from a report that only tonga can read"
@@ -64,7 +62,7 @@ class TestWriter:
         try:
             last, skip = self._record(case, awaits_fixtures)
             last, shared, paths = self._complete_paths(case, last)
-            secrets = self._secrets[entry.root] | secret_values(case.own_variables)
+            secrets = real_secrets(case.mask.secrets)
             words = Words(self._paths(case, last), secrets)
             steps = StepWriter(case, self._recorder, words)
             if awaits_fixtures:
@@ -128,6 +126,8 @@ class TestWriter:
     def _paths(self, case: Case, last: Step | None) -> dict[str, str]:
         paths = {
             case.workdir: "$WORKDIR",
+            case.folders.temporary: "$TMPDIR",
+            case.folders.home: "$HOME",
             case.entry.root: "$TESTBASE",
             case.location.directory: "$TESTDIR",
             data_path("shell", "fixtures"): "$TONGA_EXPORT/harness/fixtures",

@@ -7,7 +7,7 @@ from operator import methodcaller
 
 from tonga.kinds.base import Test, Tools, missing
 from tonga.kinds.registry import find_kind
-from tonga.masking import Mask, secrets_among, split_secrets
+from tonga.masking import Mask, split_secrets
 from tonga.model import ERROR, Decided, Entry, Step
 from tonga.run.scratch import Folders
 from tonga.suite.configuration import Configuration
@@ -135,7 +135,7 @@ class Case:
             raise Decided(ERROR, "config", f"{self.cfg or self.entry.place}: {problem}") from None
 
     def learn_secrets(self, variables: Mapping[str, str]) -> None:
-        self.mask = self.mask.plus(secrets_among(variables))
+        self.mask = self.mask.learning(variables)
 
     def last_step(self, tools: Tools) -> Step:
         """Run any steps before it. Raises Decided."""

@@ -60,7 +60,7 @@ def conclude(execution: Execution, judged: Judgement, seen: Observed) -> Result:
         workshop.supervisor.cpu_seconds,
         workshop.supervisor.peak_bytes,
         None if decided_early or status is None or status < 0 else status,
-        mask.text("\n".join([command for _, command in notes.steps])),
+        mask.command("\n".join([command for _, command in notes.steps])),
         process.stdout.close(mask),
         process.stderr.close(mask),
         mask.variables(case.own_variables),
@@ -70,7 +70,7 @@ def conclude(execution: Execution, judged: Judgement, seen: Observed) -> Result:
         seen.leaks,
         kept,
         host=workshop.plan.machine.name,
-        last_command=mask.text(notes.steps[-1][1]) if notes.steps[1:] else "",
+        last_command=mask.command(notes.steps[-1][1]) if notes.steps[1:] else "",
         attachments=attachments,
         gold_changes=tuple(judged.gold_changes),
     )
@@ -138,14 +138,17 @@ def _attachments(execution: Execution, judged: Judgement, seen: Observed) -> tup
 
 def brief(mask: Mask, text: str, limit: int = _LONGEST_MESSAGE) -> str:
     """Masked before it is cut, since half a secret wouldn't be recognised."""
-    text = mask.text(text)
+    return _cut(mask.command(text), limit)
+
+
+def _cut(text: str, limit: int = _LONGEST_MESSAGE) -> str:
     return text if len(text) <= limit else f"{text[:limit]}... ({len(text):,} characters)"
 
 
 def _masked(mask: Mask, subtest: Subtest) -> Subtest:
     name, status, seconds, message, details = subtest
     details = brief(mask, details, _LONGEST_TRACE)
-    return Subtest(brief(mask, name), status, seconds, brief(mask, message), details)
+    return Subtest(_cut(mask.text(name)), status, seconds, brief(mask, message), details)
 
 
 def _trace(execution: Execution, trace: Tracer) -> None:
@@ -153,7 +156,7 @@ def _trace(execution: Execution, trace: Tracer) -> None:
     variables = dict(case.mask.variables(case.standard_variables() | dict(case.own_variables)))
     for when, command in execution.notes.steps:
         facts = f"in {case.start_folder}, timeout {execution.timeout:g} s, with {variables}"
-        trace(when, f"{case.entry.name}: step: {case.mask.text(command)} ({facts})")
+        trace(when, f"{case.entry.name}: step: {case.mask.command(command)} ({facts})")
 
 
 def _settle_folders(workshop: Workshop, kept: str, judged: Judgement) -> str:

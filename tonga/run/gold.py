@@ -25,7 +25,9 @@ class Gold:
 
     def __init__(self, folders: Mapping[str, str], secrets: Mask, root: str) -> None:
         self._folders = {name: path for name, path in folders.items() if path != "/"}
-        self._names = secrets.plus({path: name for name, path in reversed(self._folders.items())})
+        self._names = secrets.plus(
+            {path: f"${name}" for name, path in reversed(self._folders.items())}
+        )
         self._root = root
 
     def compare(self, actual: bytes, path: str, what: str = "output") -> Mismatch | None:

@@ -7,7 +7,6 @@ import stat
 import time
 
 from tonga.data import data_path
-from tonga.masking import secrets_among
 from tonga.model import SKIP_STATUS
 from tonga.run import clock, notes
 from tonga.run.case import Case
@@ -186,7 +185,7 @@ class Library:
         """ACTUAL EXPECTED"""
         from tonga.run.gold_trees import assert_gold
 
-        mask = self.case.mask.plus(secrets_among(shell.exported()))
+        mask = self.case.mask.learning(shell.exported())
         changes, mismatch = assert_gold(self.case, mask, args[0], args[1], self._update_gold)
         if changes:
             self._notebook.write(notes.GOLD, *map(tuple, changes))

@@ -6,7 +6,7 @@ import select
 from contextlib import suppress
 from typing import Any
 
-from tonga.masking import Mask, secrets_among
+from tonga.masking import Mask
 from tonga.run.forking import high_pipe
 from tonga.run.keeper import TEARDOWN_SECONDS, Tap
 from tonga.run.messages import Inbox, send
@@ -77,7 +77,7 @@ class SuiteOutput(Tap):
         """Under `set -x`, an assignment is printed before it is made."""
         for line in _TRACE_LINE.findall(self._pending):
             assigned = dict(_ASSIGNMENT.findall(os.fsdecode(line)))
-            self._mask = self._mask.plus(secrets_among(assigned))
+            self._mask = self._mask.learning(assigned)
 
     def _print(self, size: int) -> None:
         with suppress(OSError):
@@ -89,7 +89,7 @@ class SuiteOutput(Tap):
             show(f"tonga: warning: {self._mask.text(body)}\n")
             return
         with suppress(BrokenPipeError):
-            send(self._reply, (kind, self._mask.text(body) if kind == FAILED else body))
+            send(self._reply, (kind, self._mask.command(body) if kind == FAILED else body))
 
 
 def _waiting(fd: int) -> bytes:

@@ -9,7 +9,7 @@ from tonga.masking import secrets_among
 RUN_ID = "TONGA_RUN_ID"
 """A variable that all of a run's processes inherit, by which they are found after `kill -9`."""
 _READ_FROM_CALLER = ("JAVA_HOME", "PYTHON", "PATH")
-_NOT_INHERITED = {
+NOT_INHERITED = {
     # With these, a test's git would work on the user's repository, wherever it ran.
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"),
     *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"),
@@ -61,7 +61,7 @@ class Configuration(NamedTuple):
 
     def secrets(self) -> dict[str, str]:
         answered = secrets_among({answer.name: answer.value for answer in self.answers})
-        return secrets_among(self.environment) | secrets_among(self.variables) | answered
+        return secrets_among(self.environment | self.variables, answered) | answered
 
 
 def initial(root: str, caller: Mapping[str, str], defines: Mapping[str, str]) -> Configuration:
@@ -77,5 +77,5 @@ def inheritable(caller: Mapping[str, str]) -> dict[str, str]:
     return {
         name: value
         for name, value in caller.items()
-        if name not in _NOT_INHERITED and not name.startswith(prefixes)
+        if name not in NOT_INHERITED and not name.startswith(prefixes)
     }
