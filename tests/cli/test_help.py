@@ -10,7 +10,9 @@ SHOWN = [name for name in tonga.list_commands(None) if not tonga.commands[name].
 
 
 @pytest.mark.parametrize("name", sorted(set(SHOWN) - {"sh"}))
-def test_each_command_has_examples_that_it_accepts(name):
+def test_each_command_has_examples_that_it_accepts(name, suite, monkeypatch):
+    runs = ("", "runs/1/", "runs/2/")
+    monkeypatch.chdir(suite.write({f"tonga-results/{run}results.xml": "" for run in runs}).root)
     command = tonga.commands[name]
     shown = command.get_help(click.Context(command))
     examples = re.findall(rf"^ {{4}}.*?tonga {name}\b((?:'.*?'|[^'>|)#\n])*)", shown, re.MULTILINE)

@@ -9,7 +9,7 @@ def test_attachments_and_screenshots_come_back(lab, suite):
     require("Xvfb")
     scripts = {
         "passes": "echo small > a; attach a; truncate -s 5M b; attach b",
-        "fails": 'test -e "$XAUTHORITY"; echo "$XAUTHORITY"; fail',
+        "fails": 'test -e "$XAUTHORITY"; dirname "${XAUTHORITY%/*}" "$WORKDIR"; fail',
     }
     suite.shell_tests(scripts, "FIXTURES=display")
     lab.agent("a", "-j", "1")
@@ -20,6 +20,5 @@ def test_attachments_and_screenshots_come_back(lab, suite):
     assert b64decode(small.text) == b"small\n"
     assert (run.folder / large.get("file")).stat().st_size == 5 * 2**20
     assert b64decode(run.text("fails", "attachment")).startswith(b"\x89PNG")
-    assert run.text("fails", "stdout").startswith(
-        f"{suite.root.parent}/{run['fails'].get('host')}/"
-    )
+    display_area, own_area = run.text("fails", "stdout").split()
+    assert display_area == own_area

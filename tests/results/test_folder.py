@@ -1,10 +1,8 @@
-import os
 import resource
-import subprocess
 
 import pytest
 
-from tests.conftest import require
+from tests.conftest import own_mounts
 
 
 def test_a_folder_with_other_files_is_not_touched(suite):
@@ -54,11 +52,8 @@ def test_a_file_that_cannot_grow_is_a_clear_error_and_the_run_can_resume(suite):
 
 @pytest.mark.parametrize("size", ["16k", "300k", "1200k"])
 def test_a_full_disk_is_a_clear_error(suite, size):
-    unshare = [require("unshare"), "--mount", "--map-root-user"]
-    if subprocess.run([*unshare, "true"], check=False).returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("can't make a mount namespace")
     write_talkative_tests(suite)
     (suite.root / "small").mkdir()
     mount = f'mount -t tmpfs -o size={size} none small && exec "$@"'
-    run = suite.run("-o", "small/results", before=[*unshare, "sh", "-c", mount, "sh"])
+    run = suite.run("-o", "small/results", before=[*own_mounts(), "sh", "-c", mount, "sh"])
     assert run.status == 4 and "No space left on device" in run.err

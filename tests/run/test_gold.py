@@ -1,4 +1,5 @@
 import random
+import re
 import subprocess
 
 from tests.conftest import require
@@ -119,3 +120,29 @@ def test_an_updated_gold_file_keeps_its_permissions(suite):
     assert suite.run("t.sh", "--update-gold").statuses == {"t": "passed"}
     assert (suite.root / "tool").read_text() == "new\n"
     assert (suite.root / "tool").stat().st_mode & 0o777 == 0o750
+
+
+def test_update_gold_changes_nothing_for_a_test_that_fails_in_another_way(suite):
+    scripts = {
+        "before": "mkdir out; subtest fill false; assert_gold out want",
+        "after": "mkdir out; echo new > out/a; assert_gold out want; false",
+        "hangs": "mkdir out; assert_gold out want; sleep 600",
+        "file": "echo new > out; assert_gold out want",
+    }
+    suite.shell_tests(scripts).write({"want/a": "old\n", "hangs.cfg": "TIMEOUT=1"})
+    run = suite.run("--update-gold")
+    assert run.statuses == dict.fromkeys(scripts, "failed") | {"hangs": "error"}
+    assert (suite.root / "want/a").read_text() == "old\n"
+    assert "no gold file was updated" in run.text("after", "diagnostics")
+
+
+def test_update_gold_prints_every_change(suite):
+    make = (
+        "mkdir -p out/new; echo 2 > out/changed; touch out/same out/new/added; ln -s same out/link"
+    )
+    suite.shell_tests({"t": f"{make}; assert_gold out want"})
+    suite.write({"want/changed": "1\n", "want/same": "", "want/gone": "", "want/old/file": ""})
+    run = suite.run("--update-gold")
+    named = set(re.findall(r"want/[\w/]+", run.out))
+    assert named >= {f"want/{name}" for name in ("changed", "new/added", "link", "gone", "old")}
+    assert "want/same" not in named and suite.run().status == 0

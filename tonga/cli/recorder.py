@@ -138,9 +138,11 @@ class Recorder:
     def _flush(self) -> None:
         self._journal.flush(clock.now() - self._began)
         if self._journal.is_removed:
-            if not os.path.isdir(self._folder.path):
-                lost = "its earlier runs, and the logs and kept folders so far"
-                warn([f"something removed {self._folder.given}, with {lost}"])
+            if not self._folder.is_guarded():
+                lost = "earlier runs, logs and kept folders may be gone"
+                warn(
+                    [f"something removed {self._folder.given}: its verdicts are saved, but {lost}"]
+                )
             self._folder.mend()
             self._journal.publish_again()
 

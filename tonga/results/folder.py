@@ -82,6 +82,9 @@ class ResultsFolder:
                 os.makedirs(self.file(name), exist_ok=True)
                 os.symlink(stub, self.file(f"{name}/.git"))
 
+    def is_guarded(self) -> bool:
+        return all(os.path.islink(self.file(f"{name}/.git")) for name in _GUARDED)
+
     def _is_ours(self) -> bool:
         names = set(os.listdir(self.path))
         if not names or RESULTS_MARKER in names:
