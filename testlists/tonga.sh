@@ -3,7 +3,8 @@
 TIMEOUT=60
 JIT_OPTS='-XX:TieredStopAtLevel=1'
 
-export LC_ALL=C
+# The same sorting and messages everywhere. In plain C, Java could not read a path with accents.
+export LC_ALL=C.UTF-8
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 export GIT_AUTHOR_NAME=Demo GIT_AUTHOR_EMAIL=demo@example.org
 export GIT_COMMITTER_NAME=Demo GIT_COMMITTER_EMAIL=demo@example.org
