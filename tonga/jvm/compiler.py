@@ -115,7 +115,7 @@ def _exchange(test: Surroundings, request: bytes) -> bytes:
         # A socket's address holds about 100 bytes, which a long $TMPDIR would exceed.
         with contextlib.chdir(folder):
             connection.connect(name)
-        connection.sendall(wire.frame(request), socket.MSG_NOSIGNAL)
+        wire.send(connection, wire.frame(request))
         buffer = bytearray()
         while (body := wire.take_frame(buffer)) is None:
             if not (data := test.receive(connection)):

@@ -67,4 +67,4 @@ def _send(client: socket.socket, reply: bytes) -> None:
     # A test that was stopped can't read, and must not hold up the others.
     client.settimeout(5)
     with contextlib.suppress(OSError):
-        client.sendall(wire.frame(reply), socket.MSG_NOSIGNAL)
+        wire.send(client, wire.frame(reply))

@@ -141,7 +141,7 @@ class SharedJvm:
             message = wire.frame(b"%d\0%b" % (number, self._jobs[number].request))
             # If the JVM has died, the end of its replies is about to say so.
             with contextlib.suppress(ConnectionError):
-                self._requests.sendall(message, socket.MSG_NOSIGNAL)
+                wire.send(self._requests, message)
 
     def _read_replies(self) -> None:
         data = os.read(self._replies, 65536)

@@ -15,13 +15,23 @@ The messages come last because they quote source lines, which may hold a NUL.
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import socket
 
 TRACK = "track"
 PLAIN = "plain"
 USE_JAVAC = -1
 """The status with which the server hands a job back."""
 SOCKET_NAME = "socket"
+
+
+def send(connection: "socket.socket", message: bytes) -> None:
+    """If the other end has gone, raise OSError, and where the system allows, no SIGPIPE."""
+    import socket
+
+    connection.sendall(message, getattr(socket, "MSG_NOSIGNAL", 0))
 
 
 class Reply(NamedTuple):

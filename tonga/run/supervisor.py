@@ -70,6 +70,8 @@ class Supervisor:
         self._loans: dict[int, Report] = {}
         self._stop = stop
         self._running: dict[int, Process] = {}
+        self._groups_left: dict[Process, list[int]] = {}
+        """Where orphans can't be adopted: the process groups that outlived their leaders."""
         self._tethers: dict[int, Tether] = {}
         self._spare_tethers: list[Tether] = []
         self._streams: dict[int, Callable[[bytes], None]] = {}
@@ -235,6 +237,11 @@ class Supervisor:
         if process := self._running.pop(pid, None):
             process.returncode = returncode
             self._spare_tethers.append(self._tethers.pop(pid))
+            if not self._adopts_orphans:
+                with suppress(OSError):
+                    # Only a group with members is noted: an empty one's number may be used again.
+                    os.killpg(pid, 0)
+                    self._groups_left.setdefault(process, []).append(pid)
         elif returncode:
             self.orphan_failed[0] = 1
 
@@ -255,9 +262,12 @@ class Supervisor:
         for fd in process.pipes:
             os.close(fd)
         process.pipes = ()
-        if not self._adopts_orphans and process.pid:
+        self._kill_groups_of(process)
+
+    def _kill_groups_of(self, process: Process) -> None:
+        for group in self._groups_left.pop(process, ()):
             with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
+                os.killpg(group, signal.SIGKILL)
 
     def close(self) -> None:
         """End everything, even if the run is stopped meanwhile."""
@@ -266,6 +276,8 @@ class Supervisor:
         self.end_all()
         for pid in self.idle_residents:
             self.dismiss(pid)
+        for process in list(self._groups_left):
+            self._kill_groups_of(process)
 
     def end_all(self, script: Process | None = None) -> None:
         """TERM, a short grace, then KILL until none is left, however fast they fork.

@@ -203,7 +203,9 @@ def priorities(pid: int) -> list[object]:
     try:
         found.append(os.getpriority(os.PRIO_PROCESS, pid))
         if hasattr(os, "sched_getaffinity"):
-            found += os.sched_getaffinity(pid), os.sched_getscheduler(pid)
+            found.append(os.sched_getaffinity(pid))
+        if hasattr(os, "sched_getscheduler"):
+            found.append(os.sched_getscheduler(pid))
         if number := _ioprio_get():
             found.append(_linux_libc().syscall(number, 1, pid))
         fd = os.open(f"/proc/{pid}/oom_score_adj", os.O_RDONLY)
@@ -236,13 +238,13 @@ def _cpu_quotas() -> Iterator[int]:
     for folder, names in _cpu_cgroups():
         with suppress(OSError, ValueError):
             quota, period = [int(word) for name in names for word in _words(f"{folder}/{name}")]
-            if quota > 0:
+            if quota > 0 and period > 0:
                 yield -(-quota // period)
 
 
 def _cpu_cgroups() -> Iterator[tuple[str, tuple[str, ...]]]:
     """This process's cgroups and those above them, with the files that hold quota and period."""
-    with suppress(OSError), open("/proc/self/cgroup", "rb") as file:
+    with suppress(OSError, ValueError), open("/proc/self/cgroup", "rb") as file:
         for line in file:
             _, controllers, path = os.fsdecode(line.rstrip(b"\n")).split(":", 2)
             if controllers and "cpu" not in controllers.split(","):

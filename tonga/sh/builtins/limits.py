@@ -14,16 +14,20 @@ _SHIFTS = {"u": 6, "g": 3, "o": 0}
 _CLAUSE = r"([ugoa]*)((?:[-+=][rwxXsugo]*)+)"
 
 _LIMITS = {
-    "t": ("time(seconds)", resource.RLIMIT_CPU, 1),
-    "f": ("file(blocks)", resource.RLIMIT_FSIZE, 512),
-    "d": ("data(kbytes)", resource.RLIMIT_DATA, 1024),
-    "s": ("stack(kbytes)", resource.RLIMIT_STACK, 1024),
-    "c": ("coredump(blocks)", resource.RLIMIT_CORE, 512),
-    "m": ("memory(kbytes)", resource.RLIMIT_RSS, 1024),
-    "l": ("locked memory(kbytes)", resource.RLIMIT_MEMLOCK, 1024),
-    "p": ("process", resource.RLIMIT_NPROC, 1),
-    "n": ("nofiles", resource.RLIMIT_NOFILE, 1),
-    "v": ("vmemory(kbytes)", resource.RLIMIT_AS, 1024),
+    letter: (title, getattr(resource, name), unit)
+    for letter, title, name, unit in (
+        ("t", "time(seconds)", "RLIMIT_CPU", 1),
+        ("f", "file(blocks)", "RLIMIT_FSIZE", 512),
+        ("d", "data(kbytes)", "RLIMIT_DATA", 1024),
+        ("s", "stack(kbytes)", "RLIMIT_STACK", 1024),
+        ("c", "coredump(blocks)", "RLIMIT_CORE", 512),
+        ("m", "memory(kbytes)", "RLIMIT_RSS", 1024),
+        ("l", "locked memory(kbytes)", "RLIMIT_MEMLOCK", 1024),
+        ("p", "process", "RLIMIT_NPROC", 1),
+        ("n", "nofiles", "RLIMIT_NOFILE", 1),
+        ("v", "vmemory(kbytes)", "RLIMIT_AS", 1024),
+    )
+    if hasattr(resource, name)
 }
 
 
