@@ -1,6 +1,13 @@
-"""Signals as messages name them."""
+"""Signals as messages name them, and as an exception."""
 
 import signal
+
+
+class Interrupted(BaseException):
+    """A signal has asked tonga to stop."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 def signal_name(number: int) -> str:

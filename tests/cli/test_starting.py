@@ -1,5 +1,7 @@
 """What a new user runs first."""
 
+import os
+import signal
 import subprocess
 
 import pytest
@@ -81,3 +83,63 @@ def test_init_starts_pytest_in_its_project_and_lists_no_tools(suite):
     run = suite.write({"t/t03-new.sh": ""}).run()
     names = ("py/tests/test_a", "t/t01-a", "t/t02-b", "t/t03-new")
     assert run.statuses == dict.fromkeys(names, "passed")
+
+
+CTRL_C_AT_AN_IMPORT = """
+    import os, signal, sys
+
+    def plainly():
+        signal.raise_signal(signal.SIGINT)
+
+    def in_a_finalizer():
+        type("Garbage", (), {"__del__": lambda self: plainly()})()
+
+    def while_a_class_is_made():
+        field = type("Field", (), {"__set_name__": lambda *args: plainly()})()
+        type("Owner", (), {"field": field})
+
+    def hook(event, args):
+        if event == "import" and args[0] == os.environ["MODULE"]:
+            globals()[os.environ["HOW"]]()
+
+    sys.addaudithook(hook)
+"""
+
+
+def interrupted_at_import(suite, module, how, *command):
+    suite.write({"../python/sitecustomize.py": CTRL_C_AT_AN_IMPORT, "tonga.sh": ""})
+    env = {"PYTHONPATH": str(suite.root.parent / "python"), "MODULE": module, "HOW": how}
+    return suite.shell_tests({"t": ""}).tonga(*command, env=env)
+
+
+@pytest.mark.parametrize("how", ["plainly", "in_a_finalizer", "while_a_class_is_made"])
+@pytest.mark.parametrize("module", ["typing", "tonga.cli.choosing", "tonga.run.suite_script"])
+@pytest.mark.parametrize("command", ["run", "list"])
+def test_ctrl_c_while_tonga_loads(suite, command, module, how):
+    run = interrupted_at_import(suite, module, how, command)
+    (line,) = (run.out + run.err).splitlines()
+    assert run.status == 130 and "stopped by SIGINT" in line
+
+
+def test_ctrl_c_while_the_shell_loads_ends_it_as_any_shell(suite):
+    run = interrupted_at_import(suite, "tonga.sh.shell", "plainly", "sh", "-c", ":")
+    assert (run.status, run.err) == (-signal.SIGINT, "")
+
+
+@pytest.mark.parametrize(
+    "command", ["run", "list", "export -o bundle", "configure", "fixture http"]
+)
+def test_ctrl_c_during_tonga_sh(suite, command):
+    suite.write({"tonga.sh": "sleep 600 &\ntouch ../began\nsleep 600"}).shell_tests({"t": ""})
+    temporary = suite.root.parent / "temporary"
+    temporary.mkdir()
+    before = set(suite.root.iterdir())
+    process = suite.start(*command.split(), env={"TMPDIR": str(temporary)}, start_new_session=True)
+    suite.wait_for("../began")
+    os.killpg(process.pid, signal.SIGINT)
+    process.wait(60)
+    assert not suite.processes()
+    run = suite.finish(process)
+    (line,) = (run.out + run.err).splitlines()
+    assert run.status == 130 and "stopped" in line
+    assert set(suite.root.iterdir()) == before and not any(temporary.iterdir())

@@ -4,7 +4,6 @@ import fcntl
 import os
 import pty
 import select
-import signal
 import termios
 
 import pytest
@@ -85,7 +84,7 @@ def test_run_asks_only_for_what_is_missing_and_saves_nothing(asking):
         ("configure", "\x04", 2),
         ("configure", "4" * 5000 + "\n", 2),
         ("run", "\x03", 130),
-        ("list", "\x03", -signal.SIGINT),
+        ("list", "\x03", 130),
     ],
     ids=["configure", "end of input", "too long", "run", "list"],
 )

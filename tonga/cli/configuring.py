@@ -9,9 +9,10 @@ from tonga.cli.request import Request
 from tonga.cli.streams import complain, say, warn
 from tonga.model import UserError
 from tonga.results.text import counted, one_line
-from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.interrupts import Interrupts
 from tonga.run.interview import Review
 from tonga.run.services import Services
+from tonga.signals import Interrupted
 from tonga.suite.layout import CONFIGURATION, LIST_SUFFIX, find_root
 from tonga.suite.saved_answers import SAVED_ANSWERS, save_answers
 from tonga.suite.textfile import shown_path

@@ -12,7 +12,7 @@ from tonga.masking import split_secrets
 from tonga.model import UserError
 from tonga.results.text import visible
 from tonga.run.fixtures.instance import LocalInstance, exports_of, needed_by
-from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.interrupts import Interrupts
 from tonga.run.services import Services
 from tonga.suite.fixtures import Fixture, FixtureIndex
 from tonga.suite.layout import find_root
@@ -35,8 +35,6 @@ def hold_fixture(name: str, request: Request) -> int:
         plan = Plan([], configurations, {}, frozenset(), policy_of(request), area, area)
         interrupts.defer()
         _hold(plan, fixtures, instances, interrupts, services.presence)
-    except Interrupted:
-        pass
     finally:
         for instance in reversed(instances):
             instance.finish()

@@ -14,10 +14,11 @@ from tonga.cluster.stock import Stock, cache_folder
 from tonga.cluster.talk import Briefing
 from tonga.model import UserError
 from tonga.results.folder import FolderInUse, ResultsFolder
-from tonga.run.interrupts import Interrupted, Interrupts
+from tonga.run.interrupts import Interrupts
 from tonga.run.interview import Replay
 from tonga.run.local import LocalCrew
 from tonga.run.services import Services
+from tonga.signals import Interrupted
 from tonga.suite.fixtures import fixtures_of
 from tonga.suite.plan import Machine, Plan
 

@@ -1,6 +1,7 @@
 """`tonga agent`: a Dask worker that joins each run of a harness."""
 
 import asyncio
+import signal
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,9 @@ def serve_forever(
     address: str, security: Security, name: str, slots: int, tell: Callable[[str], None]
 ) -> None:
     configure_dask()
+    # Ctrl-C just ends it, since asyncio would swallow an exception that a handler raised.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     while True:
         tell(f"agent {name} is waiting for a harness at {address}")
         asyncio.run(_serve_one_run(address, security, name, slots, tell))

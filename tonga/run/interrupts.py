@@ -7,13 +7,10 @@ from contextlib import AbstractContextManager, nullcontext
 from time import monotonic
 from types import FrameType
 
+from tonga.signals import Interrupted
+
 _ECHO_SECONDS = 0.05
 """`timeout` and other wrappers deliver one signal twice: to this process, and to its group."""
-
-
-class Interrupted(BaseException):
-    def __init__(self, number: int) -> None:
-        self.number = number
 
 
 class Interrupts:

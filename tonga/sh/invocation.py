@@ -38,8 +38,6 @@ def run_shell(args: list[str]) -> int:
 def _undo_python_signals() -> None:
     for number in WRITE_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
