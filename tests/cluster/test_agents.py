@@ -220,3 +220,24 @@ def test_a_second_ctrl_c_does_not_wait_for_a_frozen_agent(lab, suite):
     harness.send_signal(signal.SIGTERM)
     run = suite.finish(harness)
     assert run.statuses == {"t": "not-run"} and "stopped twice" in run.out
+
+
+def test_the_console_may_go_to_a_file_in_the_suite(lab, suite):
+    suite.shell_tests({"t": 'cat "$TESTBASE/run.log"'})
+    with open(suite.root / "run.log", "w") as log:
+        print("earlier", file=log, flush=True)
+        harness = lab.start(agents=1, stdout=log, stderr=log)
+    # By now the suite has been listed, and the log has grown since.
+    suite.wait_until(lambda: lab.address in (suite.root / "run.log").read_text())
+    lab.agent("a")
+    run = suite.finish(harness)
+    said = (suite.root / "run.log").read_text()
+    assert (run.status, hosts(run)) == (0, {"t": "a"}), said
+    assert run.text("t", "stdout") == "earlier\n" and "1 passed" in said
+
+
+def test_ctrl_c_ends_an_agent_at_once(lab, suite):
+    agent, said = lab.agent("a"), suite.root.parent / "a/said"
+    suite.wait_until(lambda: "waiting" in said.read_text())
+    agent.send_signal(signal.SIGINT)
+    assert agent.wait(60) == -signal.SIGINT and "Traceback" not in said.read_text()
