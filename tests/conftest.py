@@ -123,7 +123,14 @@ class Suite:
         return listed.out.splitlines()
 
     def git(self, *args):
-        identity = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
+        identity = [
+            "-c",
+            "user.name=A",
+            "-c",
+            "user.email=a@example.org",
+            "-c",
+            "commit.gpgsign=no",
+        ]
         command = [require("git"), *identity, *args]
         return subprocess.check_output(command, cwd=self.root, env=self.env, text=True)
 

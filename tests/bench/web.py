@@ -55,16 +55,23 @@ def fill(db, nights):
     """As an import would, except that the runs share one page, which takes the longest to make."""
     from lxml import etree
 
+    from tonga.results.page import PageMaker
     from tonga.web.store.database import Database
     from tonga.web.store.documents import documents_of
     from tonga.web.store.importing import store_run
-    from tonga.web.store.intake import take_in
+    from tonga.web.store.intake import IntakeReader
 
-    documents = documents_of(etree.XML(nights.file(49)))
+    maker, root = PageMaker(), etree.XML(nights.file(49))
+    tests = etree.Element("tests")
+    tests.extend(root.findall("test"))
+    maker.add(tests)
+    documents = documents_of(maker, root)
     with closing(Database(db)) as database:
         for night in range(RUNS):
+            reader, root = IntakeReader(""), etree.XML(nights.file(night))
+            reader.add(root)
             with database.writing() as connection:
-                store_run(connection, take_in(etree.XML(nights.file(night)), ""), documents)
+                store_run(connection, reader.finish(root), documents)
 
 
 def time_imports(db, nights, folder):

@@ -63,6 +63,18 @@ def test_a_shard_is_still_one_after_its_failures_are_rerun(six):
     assert root.xpath("test[@name='broken']/attempt/@status") == ["failed"]
 
 
+def test_carried_results_stay_marked_through_merges(six):
+    first, _ = run_shards(six, 2)
+    six.write({"mended": ""}).run("--failed", "-o", "s1")
+    merge(six, "s1", output="part.xml")
+    _, root = merge(six, "part.xml", "s2", "s1")
+    origin, carried = first.xml.get("id"), [name for name in first.statuses if name != "broken"]
+    assert root.xpath("earlier-run/@id") == [origin]
+    assert root.xpath("test[@run=$origin]/@name", origin=origin) == carried
+    assert root.xpath("test/attempt/@run") == [origin]
+    assert root.find("summary").get("carried") == str(len(carried))
+
+
 def test_labels_keep_runs_apart_and_without_them_the_worst_counts(six):
     six.run("-o", "bad")
     six.write({"mended": ""}).run("-o", "good")

@@ -3,12 +3,11 @@
 import os
 import shutil
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.conftest import PROJECT, require
+from tests.conftest import PROJECT, own_mounts, require
 from tests.run.lacking.sitecustomize import FEATURES
 
 ALL_BUT_CTYPES = [name for name in FEATURES if name not in ("ctypes", "memfd_in_kernel")]
@@ -173,14 +172,11 @@ mount --bind cgroups /sys/fs/cgroup && mount --bind membership /proc/$$/cgroup &
     ],
 )
 def test_a_cpu_quota_sets_the_number_of_jobs(suite, membership, files, cpus):
-    unshare = [require("unshare"), "--mount", "--map-root-user"]
-    if subprocess.run([*unshare, "true"], check=False).returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("mount namespaces aren't allowed")
     suite.write({f"cgroups/{name}": text for name, text in files.items()})
     suite.write({"membership": membership + "\n", "python/sitecustomize.py": EIGHT_CPUS})
     suite.write({"all.testlist": "".join(f"t{n} command COMMAND=true\n" for n in range(9))})
     run = suite.run(
-        before=[*unshare, "sh", "-c", WITH_CGROUPS, "sh"],
+        before=[*own_mounts(), "sh", "-c", WITH_CGROUPS, "sh"],
         env={"PYTHONPATH": str(suite.root / "python")},
     )
     assert (run.status, run.xml.xpath("string(//@jobs)")) == (0, str(cpus)), run

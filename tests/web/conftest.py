@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -6,7 +7,7 @@ from lxml import html
 
 from tests.conftest import PROJECT, require
 from tests.web.servers import is_outside_setting, postgres_cluster
-from tonga.results.reading import parse_valid
+from tonga.results.reading import ValidStream
 from tonga.web.access import access_for
 from tonga.web.app import make_app
 from tonga.web.site import Site
@@ -55,8 +56,8 @@ class Application:
         self.client = make_app(Site(self.database, access, 2**20, folders)).test_client()
 
     def store(self, *files):
-        roots = [(parse_valid(data, "made up"), "made up") for data in files]
-        return list(map(str, import_runs(self.database, roots)))
+        streams = [ValidStream("made up", io.BytesIO(data)) for data in files]
+        return list(map(str, import_runs(self.database, streams)))
 
     def page(self, path, **arguments):
         response = self.client.get(path, query_string=arguments or None)

@@ -49,12 +49,19 @@ def postgres_cluster(folder):
 @contextmanager
 def serving(suite, *options, **more):
     """Gives the URL of a `tonga serve`, which must have nothing to complain of."""
+    with server(suite, *options, **more) as (url, _):
+        yield url
+
+
+@contextmanager
+def server(suite, *options, **more):
+    """As `serving`, with the process's id too."""
     process = suite.start("serve", "--port", "0", *options, stderr=subprocess.STDOUT, **more)
     try:
         said = process.stdout.readline().decode()
         found = re.fullmatch(r"serving .* at (http://\S+)/\n", said)
         assert found, said
-        yield found[1]
+        yield found[1], process.pid
     finally:
         process.terminate()
         rest = process.communicate()[0]

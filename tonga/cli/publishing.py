@@ -30,12 +30,12 @@ class Hosting(NamedTuple):
 
 def import_results(paths: Sequence[str], url: str) -> None:
     require_extra("web")
-    from tonga.results.reading import read_valid
+    from tonga.results.reading import ValidStream
     from tonga.web.store.database import Database
     from tonga.web.store.importing import import_runs
 
     with closing(Database(url)) as database:
-        receipts = import_runs(database, ((read_valid(path), path) for path in paths))
+        receipts = import_runs(database, map(ValidStream, paths))
     say("".join(f"{one_line(receipt.source)}: {receipt}\n" for receipt in receipts))
 
 

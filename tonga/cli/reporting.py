@@ -46,10 +46,9 @@ def _beside(results: str) -> str:
 
 def _page(results: str, xslt: str | None) -> Iterable[bytes]:
     from tonga.results.page import page_of, transform
-    from tonga.results.reading import read_valid
+    from tonga.results.reading import ValidStream, read_valid
 
-    root = read_valid(results)
-    return [transform(root, xslt) if xslt else page_of(root)]
+    return [transform(read_valid(results), xslt) if xslt else page_of(ValidStream(results))]
 
 
 def _converted(results: str, format: str) -> Iterable[bytes]:

@@ -14,6 +14,7 @@ from typing import Any
 from lxml import etree
 
 from tonga.results.reading import Element
+from tonga.results.transcript import Transcript
 
 _ATTRIBUTES = "name status type keywords label host reason time started flaky bug quarantined run"
 _HEADLINE_LENGTH = 200
@@ -22,20 +23,40 @@ _FAILURES_ALWAYS_KEPT = 200
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
-def packed(root: Element, room: int) -> bytes:
-    """HTML elements of at most `room` bytes, unless the index and first failures need more."""
-    tests = root.findall("test")
-    index = _index(root, tests)
-    failures, others = _by_interest(index)
-    parts = [_element('id="index"', json.dumps(index, separators=(",", ":")).encode())]
-    parts += _chunks(tests, failures[:_FAILURES_ALWAYS_KEPT])
-    room -= sum(map(len, parts))
-    for chunk in _chunks(tests, failures[_FAILURES_ALWAYS_KEPT:] + others):
-        room -= len(chunk)
-        if room < 0:
-            break
-        parts.append(chunk)
-    return b"".join(parts)
+class Packer:
+    def __init__(self) -> None:
+        self.transcript = Transcript()
+        self.count = 0
+        self._index = _index(etree.Element("none"), [])
+
+    def add(self, batch: Element) -> None:
+        tests = batch.findall("test")
+        for name, column in _index(batch, tests).items():
+            if isinstance(column, dict):
+                self._index[name].update({self.count + n: each for n, each in column.items()})
+            else:
+                self._index[name] += _sharing_equal_values(column)
+        self.count += len(tests)
+        for test in tests:
+            self.transcript.add(test)
+
+    def packed(self, room: int) -> list[bytes]:
+        """HTML elements of at most `room` bytes, unless the index and first failures need more."""
+        failures, others = _by_interest(self._index)
+        parts = [_element('id="index"', json.dumps(self._index, separators=(",", ":")).encode())]
+        parts += _chunks(self.transcript, failures[:_FAILURES_ALWAYS_KEPT])
+        room -= sum(map(len, parts))
+        for chunk in _chunks(self.transcript, failures[_FAILURES_ALWAYS_KEPT:] + others):
+            room -= len(chunk)
+            if room < 0:
+                break
+            parts.append(chunk)
+        return parts
+
+
+def _sharing_equal_values(column: list[str]) -> Iterator[str]:
+    shared: dict[str, str] = {}
+    return map(shared.setdefault, column, column)
 
 
 def _index(root: Element, tests: list[Element]) -> dict[str, Any]:
@@ -77,11 +98,11 @@ def _by_interest(index: dict[str, Any]) -> tuple[list[int], list[int]]:
     return sorted(turns, key=turns.__getitem__), remarkable + plain
 
 
-def _chunks(tests: list[Element], places: list[int]) -> Iterator[bytes]:
+def _chunks(transcript: Transcript, places: list[int]) -> Iterator[bytes]:
     held: dict[int, bytes] = {}
     size = 0
     for place in places:
-        held[place] = etree.tostring(tests[place], encoding="utf-8", with_tail=False)
+        held[place] = transcript.test(place)
         size += len(held[place])
         if size >= _CHUNK_BYTES or place == places[-1]:
             xml = b"<tests>%s</tests>" % b"".join(held.values())

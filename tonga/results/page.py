@@ -11,8 +11,9 @@ from lxml import etree
 
 from tonga.data import data_path
 from tonga.model import UserError
-from tonga.results.packing import packed
-from tonga.results.reading import Element
+from tonga.results.excerpt import Excerpt
+from tonga.results.packing import Packer
+from tonga.results.reading import Element, ValidStream
 
 _SANDBOX = etree.XSLTAccessControl(  # type: ignore[call-arg]
     read_network=False, write_network=False, write_file=False, create_dir=False
@@ -22,12 +23,34 @@ _PAGE_BYTES = 4_900_000
 _BYTES_PER_TEST = 160
 
 
-def page_of(root: Element) -> bytes:
+class PageMaker:
     """What page.xsl writes, with two things that XSLT can't do: compression, and a hash."""
-    page = _pin_script(bytes(_apply(root, data_path("xslt", "page.xsl"), packed="true()")))
-    room = max(_PAGE_BYTES, _BYTES_PER_TEST * len(root)) - len(page)
-    body, end, rest = page.rpartition(b"</body>")
-    return b"".join([body, packed(root, room), end, rest])
+
+    def __init__(self) -> None:
+        self._packer = Packer()
+        self._excerpt = Excerpt()
+        self.transcript = self._packer.transcript
+
+    def add(self, batch: Element) -> None:
+        """Takes the next few tests."""
+        self._packer.add(batch)
+        for test in batch:
+            self._excerpt.add(test)
+
+    def page(self, rest: Element) -> bytes:
+        """`rest` is the root without its tests."""
+        with self._excerpt.put_into(rest):
+            frame = _pin_script(bytes(_apply(rest, data_path("xslt", "page.xsl"), packed="true()")))
+        room = max(_PAGE_BYTES, _BYTES_PER_TEST * (len(rest) + self._packer.count)) - len(frame)
+        body, end, after = frame.rpartition(b"</body>")
+        return b"".join([body, *self._packer.packed(room), end, after])
+
+
+def page_of(stream: ValidStream) -> bytes:
+    maker = PageMaker()
+    for batch in stream.batches():
+        maker.add(batch)
+    return maker.page(stream.rest)
 
 
 def _pin_script(page: bytes) -> bytes:

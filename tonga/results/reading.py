@@ -1,10 +1,9 @@
 """Opens results files, which may come from anyone."""
 
-import io
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import IO, Any, cast
 
 from lxml import etree
@@ -58,13 +57,23 @@ def _well_formed(name: str) -> Iterator[None]:
 
 
 def read_results(path: str) -> Element:
+    parser = etree.XMLParser(**_SAFELY)
     with _opened(path) as file:
-        return _parse(file, file_of(path))
+        while block := file.read(2**20):
+            parser.feed(block)
+        root = parser.close()
+    check_kind(root, file_of(path))
+    return root
 
 
 def read_valid(path: str) -> Element:
     """The whole of a results file or folder, or UserError with what is wrong with it."""
-    return _validated(read_results(path), file_of(path))
+    root, validator = read_results(path), Validator(file_of(path))
+    validator.check_schema(root)
+    for test in root.iterchildren("test"):
+        validator.count(test)
+    validator.check_counts(root)
+    return root
 
 
 def read_outline(path: str) -> Element:
@@ -74,33 +83,9 @@ def read_outline(path: str) -> Element:
     return root
 
 
-def parse_valid(data: bytes, name: str) -> Element:
-    """As `read_valid`, for a file's content. `name` is for messages."""
-    with _well_formed(name):
-        return _validated(_parse(io.BytesIO(data), name), name)
-
-
 def parse_own(text: bytes) -> Element:
     """An element that was serialized from a checked file."""
     return etree.fromstring(text, _OWN_PARSER)
-
-
-def _parse(file: IO[bytes], name: str) -> Element:
-    parser = etree.XMLParser(**_SAFELY)
-    while block := file.read(2**20):
-        parser.feed(block)
-    root = parser.close()
-    check_kind(root, name)
-    return root
-
-
-def _validated(root: Element, name: str) -> Element:
-    validator = Validator(name)
-    validator.check_schema(root)
-    for test in root.iterchildren("test"):
-        validator.count(test)
-    validator.check_counts(root)
-    return root
 
 
 class ValidStream:
@@ -112,18 +97,27 @@ class ValidStream:
     rest: Element
     """Once `tests` has ended, the root with all that it holds except tests."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, file: IO[bytes] | None = None) -> None:
+        """If `file` is given, it is what is read, and `path` is only its name in messages."""
+        self.path = path
+        self._file = file
 
     def tests(self) -> Iterator[Element]:
-        validator = Validator(file_of(self._path))
-        for batch in _batches(self._path, ("test",)):
-            validator.check_schema(batch)
-            if batch.tag == "results":
-                self.rest = batch
-            for test in batch.iterchildren("test"):
-                validator.count(test)
-                yield test
+        return (test for batch in self.batches() for test in batch)
+
+    def batches(self) -> Iterator[Element]:
+        """As `tests`, but in elements that each hold a few."""
+        name = self.path if self._file else file_of(self.path)
+        validator = Validator(name)
+        with nullcontext(self._file) if self._file else _opened(self.path) as file:
+            for batch in _batches_in(file, name, ("test",)):
+                validator.check_schema(batch)
+                if batch.tag == "results":
+                    self.rest = batch
+                    continue
+                for test in batch:
+                    validator.count(test)
+                yield batch
         validator.check_counts(self.rest)
 
 
@@ -132,29 +126,48 @@ def stream_results(path: str) -> Iterator[Element]:
     for batch in _batches(
         path, ("environment", "selection", "missing", "earlier-run", "fixture", "test")
     ):
-        yield from [batch] if batch.tag == "results" else batch
+        yield from [*batch.iterchildren("test"), batch] if batch.tag == "results" else batch
 
 
 def _batches(path: str, tags: tuple[str, ...]) -> Iterator[Element]:
-    """The root's children with these tags, taken from it a few at a time, and last the root."""
     with _opened(path) as file:
-        parser = etree.XMLPullParser(["start"], tag="results", **_SAFELY)
-        root = None
+        yield from _batches_in(file, file_of(path), tags)
+
+
+def _batches_in(file: IO[bytes], name: str, tags: tuple[str, ...]) -> Iterator[Element]:
+    """The root's children with these tags, taken from it a few at a time, and last the root."""
+    parser = etree.XMLPullParser(["start"], tag="results", **_SAFELY)
+    root = last = None
+    with _well_formed(name):
         while block := file.read(2**16):
             parser.feed(block)
             for _, element in parser.read_events():
                 root = cast(Element, element).getroottree().getroot()
-                check_kind(root, file_of(path))
-            if root is not None:
+                check_kind(root, name)
+            if root is not None and (children := _children_from(root, last)):
                 # The last child stays even if it has ended: the parser adds to the text after it.
-                yield _taken(root, tags, next(reversed(root), None))
+                last = children.pop()
+                yield _taken(root, children, tags)
         root = parser.close()
-        check_kind(root, file_of(path))
-        yield _taken(root, tags, None)
-        yield root
+    check_kind(root, name)
+    yield _taken(root, _children_from(root, last), tags)
+    yield root
 
 
-def _taken(root: Element, tags: tuple[str, ...], spared: Element | None) -> Element:
+def _children_from(root: Element, first: Element | None) -> list[Element]:
+    return list(root) if first is None else [first, *first.itersiblings()]
+
+
+def _taken(root: Element, children: Iterable[Element], tags: tuple[str, ...]) -> Element:
     batch = root.makeelement(BATCH)
-    batch.extend([child for child in root.iterchildren(*tags) if child is not spared])
+    batch.extend([child for child in children if child.tag in tags and not _is_misplaced(child)])
     return batch
+
+
+def _is_misplaced(child: Element) -> bool:
+    """A test in the wrong place stays in the root, so that checking the root finds it."""
+    if child.tag != "test":
+        return False
+    before, after = child.getprevious(), child.getnext()
+    is_late = before is not None and before.tag == "summary"
+    return is_late or (after is not None and after.tag not in ("test", "summary"))

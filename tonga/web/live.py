@@ -9,7 +9,7 @@ from werkzeug.exceptions import NotFound
 
 from tonga.results.following import RUNNING, Board, Follower
 from tonga.results.page import page_of
-from tonga.results.reading import read_valid
+from tonga.results.reading import ValidStream
 from tonga.web.showing import under
 from tonga.web.site import number_argument, site
 
@@ -37,7 +37,7 @@ def watch() -> str:
 
 @live.get("/report")
 def report() -> bytes:
-    return under(render_template("report.html"), page_of(read_valid(_folder())))
+    return under(render_template("report.html"), page_of(ValidStream(_folder())))
 
 
 @live.get("/news")

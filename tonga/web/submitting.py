@@ -1,6 +1,5 @@
 """Sends a run to a server. It needs nothing from the web extra."""
 
-import gzip
 import json
 import urllib.request
 from http.client import HTTPException
@@ -8,10 +7,9 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import SplitResult, urlsplit
 
-from lxml import etree
-
 from tonga.model import UserError
-from tonga.results.reading import read_valid
+from tonga.results.reading import ValidStream
+from tonga.results.transcript import Transcript
 from tonga.web.protocol import UPLOAD_PATH, is_loopback, size_text
 
 _PATIENCE = 600
@@ -39,15 +37,15 @@ class Server:
 
     def submit(self, results: str) -> str:
         """Returns what the server did, with the run's address."""
-        data = etree.tostring(read_valid(results), encoding="UTF-8")
+        packed, size = _gzipped(results)
         # Asked first, since a server that refuses midway just hangs up.
         limit = self._ask(None, {"limit": int})["limit"]
-        if len(data) > limit:
+        if size > limit:
             raise UserError(
-                f"{results}: {size_text(len(data))} is more than the limit of {size_text(limit)}"
+                f"{results}: {size_text(size)} is more than the limit of {size_text(limit)}"
                 f" at {self._url}: its --max-upload can raise that"
             )
-        answer = self._ask(gzip.compress(data, compresslevel=3), {"run": int, "message": str})
+        answer = self._ask(packed, {"run": int, "message": str})
         return f"{self._masked(answer['message'])}: {self._url}/runs/{answer['run']}"
 
     def _ask(self, body: bytes | None, expected: dict[str, type]) -> dict[str, Any]:
@@ -72,6 +70,14 @@ class Server:
 
     def _masked(self, text: str) -> str:
         return text.replace(self._token, "$TOKEN")
+
+
+def _gzipped(results: str) -> tuple[bytes, int]:
+    """With its plain size."""
+    stream, transcript = ValidStream(results), Transcript()
+    for test in stream.tests():
+        transcript.add(test)
+    return transcript.finish(stream.rest)
 
 
 def _checked(url: str) -> SplitResult:

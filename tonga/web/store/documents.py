@@ -2,18 +2,18 @@
 
 import gzip
 import hashlib
+import io
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
 import sqlalchemy as sa
-from lxml import etree
 
 from tonga import __version__
 from tonga.data import data_path
-from tonga.results.page import page_of
-from tonga.results.reading import Element, parse_valid
+from tonga.results.page import PageMaker, page_of
+from tonga.results.reading import Element, ValidStream
 from tonga.web.store.database import Database, DatabaseError
 from tonga.web.store.tables import documents
 
@@ -24,9 +24,9 @@ class Documents(NamedTuple):
     xml: bytes
 
 
-def documents_of(root: Element) -> Documents:
-    xml = etree.tostring(root, encoding="UTF-8", xml_declaration=True)
-    return Documents(_current_look(), _packed(page_of(root)), _packed(xml))
+def documents_of(maker: PageMaker, rest: Element) -> Documents:
+    page = _packed(maker.page(rest))
+    return Documents(_current_look(), page, maker.transcript.finish(rest)[0])
 
 
 def _packed(data: bytes) -> bytes:
@@ -55,7 +55,8 @@ def stored_page(database: Database, run_id: int) -> bytes:
         if packed := connection.scalar(query):
             return gzip.decompress(packed)
         old = connection.execute(sa.select(documents.c.xml).where(is_ours)).scalar_one()
-    page = page_of(parse_valid(gzip.decompress(old), f"run {run_id}"))
+    xml = cast(IO[bytes], gzip.GzipFile(fileobj=io.BytesIO(old)))
+    page = page_of(ValidStream(f"run {run_id}", xml))
     update = documents.update().where(is_ours, documents.c.xml == old)
     # The database may be read-only.
     with suppress(DatabaseError), database.writing() as connection:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from tonga.model import BAD, PASSED
+from tonga.model import BAD, NOT_RUN, PASSED
 from tonga.web.store.packing import has_member, members, unpack_set
 from tonga.web.store.runs import Row, newest_runs
 from tonga.web.store.tables import carried, failures, results, runs, tests, verdicts
@@ -43,6 +43,8 @@ class Outcome(NamedTuple):
     quarantined: bool
     flaky: bool
     message: str | None = None
+    carried: bool = False
+    """Whether the run that shows it is a later one than the run that gave it."""
 
 
 _OUTCOME = (
@@ -67,18 +69,27 @@ def _origins(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> di
 
 
 def _once_each(test_id: int, rows: Sequence[Row], origins: dict[int, list[Row]]) -> list[Outcome]:
-    """A carried result counts as its own run's, and only if nothing else stands for that run."""
+    """One for each run that gave a result: its own, or else the earliest copy of it."""
     by_identity: dict[str, Outcome] = {}
-    for identity, *fields in rows:
-        outcome = Outcome(*fields)
+    stored = [(identity, Outcome(*fields)) for identity, *fields in rows]
+    for identity, outcome in sorted(stored, key=lambda each: _moment(each[1])):
         for origin in origins.get(outcome.run_id, ()):
             if has_member(origin.tests, test_id):
-                outcome = outcome._replace(started=origin.started, revision=origin.revision)
-                by_identity.setdefault(origin.identity, outcome)
-                break
-        else:
-            by_identity[identity] = outcome
-    return sorted(by_identity.values(), key=lambda each: (each.started, each.run_id), reverse=True)
+                identity = origin.identity
+                outcome = outcome._replace(
+                    started=origin.started, revision=origin.revision, carried=True
+                )
+        by_identity[identity] = min(by_identity.get(identity, outcome), outcome, key=_remoteness)
+    return sorted(by_identity.values(), key=_moment, reverse=True)
+
+
+def _moment(outcome: Outcome) -> tuple[datetime, int]:
+    return outcome.started, outcome.run_id
+
+
+def _remoteness(outcome: Outcome) -> tuple[bool, bool]:
+    """A run that was stored while it went on lacks results that a later run may carry."""
+    return outcome.status == NOT_RUN, outcome.carried
 
 
 class Story(NamedTuple):

@@ -2,21 +2,24 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from tonga.model import PASSED, UserError
-from tonga.results.reading import Element
+from tonga.results.page import PageMaker
+from tonga.results.reading import ValidStream
 from tonga.web.store import tables
 from tonga.web.store.database import Database
 from tonga.web.store.documents import Documents, documents_of
-from tonga.web.store.intake import Intake, take_in
+from tonga.web.store.intake import Intake, IntakeReader
 from tonga.web.store.packing import pack_results, pack_set
 from tonga.web.store.tables import runs, tests
 
 STORED, UPDATED, KNOWN = "stored as", "updated", "already stored as"
+_ROWS_AT_ONCE = 5000
 
 
 class Receipt(NamedTuple):
@@ -28,25 +31,28 @@ class Receipt(NamedTuple):
         return f"{self.what} run {self.run_id}"
 
 
-def import_runs(database: Database, files: Iterable[tuple[Element, str]]) -> list[Receipt]:
-    """Takes valid roots, each with a name for messages."""
+def import_runs(database: Database, streams: Iterable[ValidStream]) -> list[Receipt]:
     # The slow part comes first, and waits on disk, so that other writers are held up briefly.
     with tempfile.TemporaryFile() as spool:
         count = 0
-        for root, source in files:
-            pickle.dump(_prepare(database, root, source), spool)
+        for stream in streams:
+            spool.write(pickle.dumps(_prepare(database, stream)))
             count += 1
         spool.seek(0)
         with database.writing() as connection:
             return [store_run(connection, *pickle.load(spool)) for _ in range(count)]
 
 
-def _prepare(database: Database, root: Element, source: str) -> tuple[Intake, Documents | None]:
-    intake = take_in(root, source)
+def _prepare(database: Database, stream: ValidStream) -> tuple[Intake, Documents | None]:
+    reader, maker = IntakeReader(stream.path), PageMaker()
+    for batch in stream.batches():
+        reader.add(batch)
+        maker.add(batch)
+    intake = reader.finish(stream.rest)
     with database.reading() as connection:
         earlier = _earlier(connection, intake)
     is_known = earlier is not None and earlier.digest == intake.run["digest"]
-    return intake, None if is_known else documents_of(root)
+    return intake, None if is_known else documents_of(maker, stream.rest)
 
 
 def _earlier(connection: sa.Connection, intake: Intake) -> Any:
@@ -87,18 +93,17 @@ def _supersedes(intake: Intake, earlier: Any) -> bool:
 def _store_results(connection: sa.Connection, run_id: int, intake: Intake) -> None:
     ids = _test_ids(connection, intake.tests)
     results = [(test, *result) for test, result in zip(ids, intake.results, strict=True)]
-    _insert(connection, tables.results, [(run_id, *result) for result in sorted(results)])
-    failures = [
+    _insert(connection, tables.results, ((run_id, *result) for result in sorted(results)))
+    failures = (
         (run_id, ids[number], status, message or reason, f"{reason}\n{message}".casefold())
         for number, status, reason, message in intake.failures
-    ]
+    )
     _insert(connection, tables.failures, failures)
-    origins = [origin for origin in intake.origins.values() if origin.numbers]
-    own = set(range(len(ids))).difference(*(origin.numbers for origin in origins))
+    own = set(range(len(ids))).difference(*(origin.numbers for origin in intake.origins))
     _insert(
         connection, tables.verdicts, [(run_id, *_sets(intake, ids, own), pack_results(results))]
     )
-    for identity, started, revision, numbers in origins:
+    for identity, started, revision, numbers in intake.origins:
         tested = pack_set([ids[number] for number in numbers])
         row = run_id, identity, started, revision, tested, *_sets(intake, ids, set(numbers))
         connection.execute(tables.carried.insert().values(row))
@@ -117,7 +122,7 @@ def _test_ids(connection: sa.Connection, wanted: list[tuple[str, str]]) -> list[
     query = query.where(tests.c.label.in_({label for label, _ in wanted}))
     ids = {(label, name): number for label, name, number in connection.execute(query).all()}
     new = list(enumerate([test for test in wanted if test not in ids], _next_id(connection, tests)))
-    rows = [(number, label, name, f"{name}\n{label}".casefold()) for number, (label, name) in new]
+    rows = ((number, label, name, f"{name}\n{label}".casefold()) for number, (label, name) in new)
     _insert(connection, tests, rows)
     ids.update((test, number) for number, test in new)
     return [ids[test] for test in wanted]
@@ -127,12 +132,12 @@ def _next_id(connection: sa.Connection, table: sa.Table) -> int:
     return int(connection.scalar(sa.select(sa.func.max(table.c.id))) or 0) + 1
 
 
-def _insert(connection: sa.Connection, table: sa.Table, rows: Sequence[tuple[Any, ...]]) -> None:
+def _insert(connection: sa.Connection, table: sa.Table, rows: Iterable[tuple[Any, ...]]) -> None:
     """By each driver's own quickest way. Rows have every column, in order."""
-    if not rows:
-        return
     if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(str(table.insert().compile(connection)), rows)
+        statement, left = str(table.insert().compile(connection)), iter(rows)
+        while some := list(islice(left, _ROWS_AT_ONCE)):
+            connection.exec_driver_sql(statement, some)
         return
     cursor: Any = connection.connection.cursor()
     with cursor.copy(f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN") as copy:

@@ -1,6 +1,7 @@
 """Takes from a results file what the database keeps. No lock is held meanwhile."""
 
 import hashlib
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tonga.model import BAD, PASSED, STATUSES, UserError
 from tonga.results.reading import Element
-from tonga.results.records import Record, record_of
+from tonga.results.records import Record, record_of, title_of
 from tonga.web.store.tables import count_column
 
 _MESSAGE_LENGTH = 1000
@@ -39,43 +40,54 @@ class Intake(NamedTuple):
     """Number, status, reason and message."""
     wavering: list[int]
     """The tests that both failed and passed within one run."""
-    origins: dict[str, Origin]
-    """By the id that the file gives each."""
+    origins: list[Origin]
 
 
-def take_in(root: Element, source: str) -> Intake:
-    """`root` is valid."""
-    intake = Intake(source, {}, [], [], [], [], {})
-    for run in root.iterchildren("earlier-run"):
-        name, started = run.get("id", ""), _started(run, source)
-        intake.origins[name] = Origin(
-            _digest(name, str(started)), started, run.get("revision", ""), []
-        )
-    for number, test in enumerate(root.iterchildren("test")):
-        _add_test(intake, number, record_of(test))
-    intake.run.update(_description(root, intake), **_counts(intake))
-    return intake
+class IntakeReader:
+    """Makes an Intake from a valid file, a few tests at a time."""
+
+    def __init__(self, source: str) -> None:
+        self._intake = Intake(source, {}, [], [], [], [], [])
+        self._carried: dict[str, list[int]] = {}
+        """The numbers of the tests, by the id of the earlier run that gave their results."""
+
+    def add(self, batch: Element) -> None:
+        for number, test in enumerate(batch.iterchildren("test"), len(self._intake.tests)):
+            record = record_of(test)
+            _add_test(self._intake, number, record)
+            if record.run:
+                self._carried.setdefault(record.run, []).append(number)
+
+    def finish(self, root: Element) -> Intake:
+        intake = self._intake
+        described = {run.get("id"): run for run in root.iterchildren("earlier-run")}
+        for name, numbers in self._carried.items():
+            if (run := described.get(name)) is None:
+                title = title_of(*intake.tests[numbers[0]])
+                raise UserError(f"{intake.source}: {title} is from a run that it doesn't describe")
+            started = _started(run, intake.source)
+            identity = _digest(name, str(started))
+            intake.origins.append(Origin(identity, started, run.get("revision", ""), numbers))
+        intake.run.update(_description(root, intake), **_counts(intake))
+        return intake
 
 
 def _add_test(intake: Intake, number: int, test: Record) -> None:
+    status = sys.intern(test.status)
     intake.tests.append((test.label, test.name))
-    intake.results.append((test.status, test.seconds, test.quarantined, test.flaky))
-    if is_bad := test.status in BAD:
-        intake.failures.append((number, test.status, test.reason, test.message[:_MESSAGE_LENGTH]))
+    intake.results.append((status, test.seconds, test.quarantined, test.flaky))
+    if is_bad := status in BAD:
+        intake.failures.append((number, status, test.reason, test.message[:_MESSAGE_LENGTH]))
     if test.flaky or (
         is_bad and any(a.status == PASSED and a.run == test.run for a in test.attempts)
     ):
         intake.wavering.append(number)
-    if test.run in intake.origins:
-        intake.origins[test.run].numbers.append(number)
-    elif test.run:
-        raise UserError(f"{intake.source}: {test.title} is from a run that it doesn't describe")
 
 
 def _counts(intake: Intake) -> dict[str, int]:
     counts = Counter(result[0] for result in intake.results)
     flaky = sum(result[3] for result in intake.results)
-    flaky -= sum(intake.results[n][3] for origin in intake.origins.values() for n in origin.numbers)
+    flaky -= sum(intake.results[n][3] for origin in intake.origins for n in origin.numbers)
     by_column = {count_column(status): counts[status] for status in STATUSES}
     return by_column | {"total": counts.total(), "flaky": flaky}
 

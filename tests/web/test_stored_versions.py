@@ -1,4 +1,4 @@
-"""Every release must open the databases in tests/data/v1, which are never made anew."""
+"""Every release must open the databases in tests/data, which are never made anew."""
 
 import shutil
 from contextlib import closing
@@ -9,16 +9,16 @@ from tests.web.conftest import V1, Application
 from tests.web.made_up import result, run_file
 
 
-def restore(db):
+def restore(db, samples):
     if db.startswith("postgresql:"):
         with psycopg.connect(db) as connection:
-            connection.execute((V1 / "postgresql.sql").read_bytes())
+            connection.execute((samples / "postgresql.sql").read_bytes())
     else:
-        shutil.copy(V1 / "sqlite.db", db)
+        shutil.copy(samples / "sqlite.db", db)
 
 
 def test_a_version_1_database_shows_its_runs_and_takes_more(db):
-    restore(db)
+    restore(db, V1)
     app = Application(db)
     with closing(app.database):
         assert [row[:4:3] for row in app.table("/", "runs")] == [
@@ -40,3 +40,17 @@ def test_a_version_1_database_shows_its_runs_and_takes_more(db):
         said = app.store((V1 / "results.xml").read_bytes(), newer)
         assert said == ["already stored as run 5", "stored as run 6"]
         assert app.column("/compare", "fixed") == ["cli/version jdk17"]
+
+
+def test_a_version_2_database_knows_its_carried_results(db):
+    samples = V1.parent / "v2"
+    restore(db, samples)
+    app = Application(db)
+    with closing(app.database):
+        history = [(row[0], row[2], row[5]) for row in app.table("/test", "history", name="victim")]
+        assert history == [
+            ("Run 2", "failed", "8af92fcabb"),
+            ("Run 1", "passed carried", "da6f1eed82"),
+        ]
+        assert app.text("/runs/1", "carried").startswith("3 of these tests did not run again")
+        assert app.store((samples / "results.xml").read_bytes()) == ["already stored as run 1"]
