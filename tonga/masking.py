@@ -20,6 +20,8 @@ _HARMLESS = {
     *("PWD", "KEY", "PUBLIC_KEY", "PUB_KEY", "SORT_KEY", "PRIMARY_KEY", "FOREIGN_KEY"),
     *("PARTITION_KEY", "CACHE_KEY", "HOT_KEY", "OPT_PASS", "LLVM_PASS", "COMPILER_PASS"),
 }
+_NONE, _LIKELY, _CERTAIN = range(3)
+"""How strongly a name suggests a secret."""
 _SWITCHES = {"", "true", "false", "yes", "no", "on", "off", "none", "null"}
 _KEY_FILES = (".pem", ".key", ".pub", ".der", ".p12", ".json")
 _PASSWORDS = (
@@ -43,21 +45,22 @@ def declare_secret(name: str) -> None:
 
 def is_secret(name: str, value: str | None = None) -> bool:
     """With its value, SHOULD_PASS=1 and SSH_KEY=/a/file are told from a password and a key."""
-    if name in _declared or _SECRET_PART.search(name):
-        return True
-    if not _ends_as_a_secret(name):
-        return False
-    return value is None or not (_is_switch(value) or _is_path(value))
+    sign = _CERTAIN if name in _declared else _sign_in(name)
+    if sign == _LIKELY and value is not None:
+        return not (_is_switch(value) or _is_path(value))
+    return sign != _NONE
 
 
 @lru_cache(maxsize=4096)
-def _ends_as_a_secret(name: str) -> bool:
+def _sign_in(name: str) -> int:
+    if _SECRET_PART.search(name):
+        return _CERTAIN
     words = [word.rstrip("0123456789") for word in name.upper().split("_")]
     while words[1:] and words[-1] in _QUALIFIERS:
         words.pop()
     last, pair = words[-1], "_".join(words[-2:])
     is_telling = last in _LAST_WORDS or last in _JOINED_WORDS or pair in _LAST_PAIRS
-    return is_telling and pair not in _HARMLESS
+    return _LIKELY if is_telling and pair not in _HARMLESS else _NONE
 
 
 def _is_switch(value: str) -> bool:
@@ -70,12 +73,13 @@ def _is_path(value: str) -> bool:
 
 def secrets_among(variables: Mapping[str, str], known: Container[str] = ()) -> dict[str, str]:
     """The values that must be masked, each with the text that stands for it, such as `$NAME`."""
-    secrets = {
-        value: f"${name}"
-        for name, value in variables.items()
-        if is_secret(name, value) and not _is_switch(value)
-    }
+    secrets, compounds = {}, []
     for name, value in variables.items():
+        if is_secret(name, value) and not _is_switch(value):
+            secrets[value] = f"${name}"
+        if "@" in value or "=" in value:
+            compounds.append((name, value))
+    for name, value in compounds:
         for before, password, after in _passwords_in(value):
             if password in secrets or password in known or password.startswith("$"):
                 continue
@@ -146,7 +150,7 @@ class Mask:
 
     def learning(self, variables: Mapping[str, str]) -> "Mask":
         """With the secrets among these variables too."""
-        return self.plus(secrets_among(variables, self.secrets))
+        return self.plus(secrets_among(variables, self.secrets)) if variables else self
 
     def within(self, variables: Mapping[str, str]) -> dict[str, str]:
         """Its secrets that occur in these variables."""
@@ -170,7 +174,7 @@ class Mask:
 
     def command(self, text: str) -> str:
         """As `text`, and short secrets too: for commands, and for messages that may quote one."""
-        return self._words(self.text(text))
+        return self._words(self.text(text)) if self._values else text
 
     def _words(self, text: str) -> str:
         for value, stand_in in self._short.items():
@@ -208,9 +212,8 @@ class Mask:
 
     def variables(self, variables: Mapping[str, str]) -> tuple[tuple[str, str | None], ...]:
         """Variables as they may be recorded: a secret has no value."""
-        mask = self.learning(variables)
         return tuple(
-            [(n, None if is_secret(n, v) else mask.command(v)) for n, v in variables.items()]
+            [(n, None if is_secret(n, v) else self.command(v)) for n, v in variables.items()]
         )
 
 

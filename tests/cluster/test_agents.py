@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import distributed
 import psutil
@@ -241,3 +242,22 @@ def test_ctrl_c_ends_an_agent_at_once(lab, suite):
     suite.wait_until(lambda: "waiting" in said.read_text())
     agent.send_signal(signal.SIGINT)
     assert agent.wait(60) == -signal.SIGINT and "Traceback" not in said.read_text()
+
+
+def test_ctrl_z_stops_the_tests_on_agents_and_their_clocks(lab, suite):
+    ticks = suite.root.parent / "ticks"
+    script = 'until [ -e "$SHARED/go" ]; do echo >> "$SHARED/../ticks"; sleep 0.02; done'
+    suite.shell_tests({"t": script}, "TIMEOUT=5")
+    lab.agent("a")
+    harness = lab.start(process_group=0)
+    suite.wait_until(ticks.exists)
+    harness.send_signal(signal.SIGTSTP)
+    assert os.WIFSTOPPED(os.waitpid(harness.pid, os.WUNTRACED)[1])
+    time.sleep(2)
+    size = ticks.stat().st_size
+    time.sleep(4)
+    assert ticks.stat().st_size == size
+    suite.write({"go": ""})
+    harness.send_signal(signal.SIGCONT)
+    run = suite.finish(harness)
+    assert run.statuses == {"t": "passed"} and run["t"].find("attempt") is None, run

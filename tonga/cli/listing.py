@@ -37,7 +37,7 @@ def _as_json(entries: list[Entry], choice: Choice) -> str:
             "name": entry.name,
             "type": entry.kind,
             "keywords": entry.keywords,
-            "variables": dict(masks[entry.root].variables(written_values(entry.assignments))),
+            "variables": _masked(masks[entry.root], written_values(entry.assignments)),
             "source": entry.source,
             "root": entry.root,
             "list": entry.list_path,
@@ -47,3 +47,7 @@ def _as_json(entries: list[Entry], choice: Choice) -> str:
         for entry in entries
     )
     return "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n"
+
+
+def _masked(mask: Mask, variables: dict[str, str]) -> dict[str, str | None]:
+    return dict(mask.learning(variables).variables(variables))

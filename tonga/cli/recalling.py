@@ -47,7 +47,7 @@ def recorded_options(request: Request, mask: Mask, split: str) -> Iterator[tuple
 
 def _hides_value(define: str, mask: Mask) -> bool:
     name, _, value = define.partition("=")
-    return mask.variables({name: value}) != ((name, value),)
+    return mask.learning({name: value}).variables({name: value}) != ((name, value),)
 
 
 def recall(request: Request, has_run: bool) -> tuple[Request, "Latest | None"]:

@@ -58,19 +58,19 @@ def outcome(result: Result) -> bytes:
 
 
 def body(result: Result, rerun: str = "") -> bytes:
+    texts = {"diff": result.diff, "diagnostics": result.diagnostics, "rerun": rerun}
     parts = [
         element("message", result.verdict.message),
         element("command", result.command),
         variables(result.variables),
-        _output("stdout", result.stdout),
-        _output("stderr", result.stderr),
-        element("diff", result.diff),
-        element("diagnostics", result.diagnostics),
-        element("rerun", rerun),
-        *map(_subtest, result.subtests),
-        *map(_attachment, result.attachments),
-        *[f'<leak pid="{pid}" command="{attribute(command)}"/>' for pid, command in result.leaks],
     ]
+    # Most tests pass quietly, and have none of the rest.
+    if result.stdout.size or result.stderr.size or any(texts.values()):
+        parts += [_output("stdout", result.stdout), _output("stderr", result.stderr)]
+        parts += map(element, texts, texts.values())
+    if result.subtests or result.attachments or result.leaks:
+        parts += [*map(_subtest, result.subtests), *map(_attachment, result.attachments)]
+        parts += [f'<leak pid="{n}" command="{attribute(text)}"/>' for n, text in result.leaks]
     return "".join(parts).encode()
 
 

@@ -59,6 +59,8 @@ class Attempt:
             if self.case.kind.uses_java and not keeps_classes:
                 remove_tree(self.case.private)
             self._workshop.notebook.clear()
+            # The captures refer back to this attempt. Collecting that cycle would slow quick tests.
+            del self._process, self._execution
 
     def _run_processes(self, seen: Observed) -> Judgement:
         process, supervisor, in_time = self._process, self._supervisor, True

@@ -1,9 +1,8 @@
 """One attempt at one test: where it lives, and how it is configured."""
 
 import os
-from collections.abc import Container, Mapping
-from functools import cached_property
-from operator import methodcaller
+from collections.abc import Collection, Mapping
+from functools import cached_property, lru_cache
 
 from tonga.kinds.base import Test, Tools, missing
 from tonga.kinds.registry import find_kind
@@ -23,8 +22,6 @@ _BELOW_HOME = {
     "XDG_STATE_HOME": "/.local/state",
 }
 """If the caller has one of these, it would lead programs back to the real home."""
-_encode = methodcaller("encode", "utf-8", "surrogateescape")
-"""As os.fsencode, without a Python call for each of a test's variables."""
 
 
 class Suite:
@@ -39,12 +36,23 @@ class Suite:
         self.mask = Mask(configuration.secrets() | secrets)
         self.environment = encoded(configuration.environment | self.exports)
         self.real_home = settings_from(configuration.variables).real_home
-        inherited = configuration.environment
-        self.below_home = [(n, path) for n, path in _BELOW_HOME.items() if n in inherited]
-        self.kept_from_home = _kept_from_home(inherited | self.exports)
+        self.private_variables = lru_cache(maxsize=4)(self._private_variables)
+        """Given the folders for $TMPDIR and $HOME, which stay the same from test to test."""
+
+    def _private_variables(self, temporary: str, home: str) -> dict[str, str]:
+        inherited = self.configuration.environment | self.exports
+        given = {"TMPDIR": temporary} if temporary else {}
+        if home and "HOME" not in self.variables:
+            given |= {name: home + path for name, path in _BELOW_HOME.items() if name in inherited}
+            given |= {"HOME": home, **_kept_from_home(inherited)}
+        return _without(given, self.variables)
 
     def with_exports(self, exports: dict[str, str]) -> "Suite":
         return Suite(self.configuration, exports) if exports else self
+
+
+def _without(variables: dict[str, str], names: Collection[str]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if name not in names}
 
 
 def _kept_from_home(environment: Mapping[str, str]) -> dict[str, str]:
@@ -63,7 +71,9 @@ def _kept_from_home(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def encoded(variables: Mapping[str, str]) -> dict[bytes, bytes]:
-    return dict(zip(map(_encode, variables), map(_encode, variables.values()), strict=True))
+    # All in one piece, since a call for each name and value would slow every test down.
+    parts = os.fsencode("\0".join([*variables, *variables.values()])).split(b"\0")
+    return dict(zip(parts[: len(variables)], parts[len(variables) :], strict=bool(variables)))
 
 
 class Case:
@@ -85,7 +95,7 @@ class Case:
         self.mask = suite.mask
         self.settings = DEFAULT_SETTINGS
         self.own_variables: Mapping[str, str] = {}
-        self._own_names: Container[str] = ()
+        self._own_names: Collection[str] = ()
         """Those that its line and .cfg set or unset."""
         self.test: Test | None = None
         """Set once the test is configured."""
@@ -121,8 +131,8 @@ class Case:
         self.own_variables = own = {n: value for n, value in changes.items() if value is not None}
         self._own_names = changes
         variables = self.suite.variables | own
-        for name in changes.keys() - own.keys():
-            variables.pop(name, None)
+        if len(own) < len(changes):
+            variables = _without(variables, changes.keys() - own.keys())
         self.learn_secrets(own)
         path, directory, _, is_folder = self.location
         self.test = Test(
@@ -193,19 +203,12 @@ class Case:
 
     def private_variables(self) -> dict[str, str]:
         """$TMPDIR and $HOME, as far as its type has its own and its configuration sets none."""
-        suite, (_, _, temporary, home, _) = self.suite, self.folders
-        wanted, given = self.kind.private_folders, {}
-        if "TMPDIR" in wanted and temporary and not self._sets("TMPDIR"):
-            given["TMPDIR"] = temporary
+        suite, own, wanted = self.suite, self._own_names, self.kind.private_folders
         real_home = self.settings.real_home if self.test else suite.real_home
-        if "HOME" in wanted and home and not real_home and not self._sets("HOME"):
-            given["HOME"] = home
-            given |= {name: home + path for name, path in suite.below_home if not self._sets(name)}
-            given |= {name: v for name, v in suite.kept_from_home.items() if not self._sets(name)}
-        return given
-
-    def _sets(self, name: str) -> bool:
-        return name in self.suite.variables or name in self._own_names
+        has_home = "HOME" in wanted and not real_home and "HOME" not in own
+        temporary = self.folders.temporary if "TMPDIR" in wanted else ""
+        given = suite.private_variables(temporary, self.folders.home if has_home else "")
+        return given if given.keys().isdisjoint(own) else _without(given, own)
 
     def own_environment(self) -> dict[str, str]:
         """What it adds to its suite's, if it was configured without a shell."""

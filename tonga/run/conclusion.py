@@ -50,6 +50,7 @@ def conclude(execution: Execution, judged: Judgement, seen: Observed) -> Result:
     verdict, status = judged.verdict, process.returncode
     if verdict.message:
         verdict = verdict._replace(message=brief(mask, verdict.message))
+    details = "\n".join(filter(None, judged.details))
     decided_early = verdict.reason == "timeout" or (notes.verdict and verdict.reason != "exit")
     if workshop.trace:
         _trace(execution, workshop.trace)
@@ -64,9 +65,9 @@ def conclude(execution: Execution, judged: Judgement, seen: Observed) -> Result:
         process.stdout.close(mask),
         process.stderr.close(mask),
         mask.variables(case.own_variables),
-        mask.text(judged.diff),
-        brief(mask, "\n".join(filter(None, judged.details)), _LONGEST_DIAGNOSTICS),
-        tuple([_masked(mask, subtest) for subtest in subtests]),
+        judged.diff and mask.text(judged.diff),
+        details and brief(mask, details, _LONGEST_DIAGNOSTICS),
+        subtests and tuple([_masked(mask, subtest) for subtest in subtests]),
         seen.leaks,
         kept,
         host=workshop.plan.machine.name,

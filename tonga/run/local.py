@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tonga.run.fixtures.instance import Instance, LocalInstance
     from tonga.suite.fixtures import Fixture
 
-_QUEUED_PER_WORKER = 64
+_QUEUED_PER_WORKER = 256
 MOST_QUEUED = 2000
 """Their tickets fit in a pipe."""
 

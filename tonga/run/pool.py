@@ -9,10 +9,13 @@ from collections.abc import Sequence
 
 from tonga.run.forking import fork_helper
 from tonga.run.messages import Inbox
-from tonga.run.system import private_file
+from tonga.run.system import enlarge_pipe, private_file
 from tonga.run.worker import TICKET, Render, Wiring, Worker
 from tonga.sh.environment import write_all
 from tonga.suite.plan import Plan
+
+_EVENT_BYTES = 2**18
+"""Room for a result with long output, so that its worker needn't wait out the dispatcher's nap."""
 
 
 class Member:
@@ -52,6 +55,7 @@ class Pool:
 
     def add_worker(self) -> Member:
         reader, writer = os.pipe()
+        enlarge_pipe(writer, _EVENT_BYTES)
         slot = memoryview(mmap.mmap(-1, TICKET.size))
         wiring = Wiring(
             self._queue, self._exports, slot, self._halted, self._stop, writer, self._input

@@ -14,7 +14,7 @@ from typing import Any
 
 from tonga.run.messages import Inbox, send
 from tonga.run.supervisor import Process, Supervisor
-from tonga.run.system import inheritable_attributes, peak_bytes
+from tonga.run.system import Inheritance, peak_bytes
 
 Job = Callable[[Any], tuple[int, bool]]
 """Runs a test. Returns its exit status, and whether the process is spotless."""
@@ -63,7 +63,8 @@ class Resident:
         return _REPORT.unpack_from(self._report, 1)
 
     def _serve(self) -> int:
-        cpu_before, first_peak, as_born = 0.0, _usage()[1], inheritable_attributes()
+        cpu_before, first_peak = 0.0, _usage()[1]
+        inheritance = Inheritance(may_hold_descriptors=False)
         while message := self._next_order():
             order, out, err = message
             for theirs, ours in ((out, 1), (err, 2)):
@@ -74,7 +75,7 @@ class Resident:
             cpu, peak = _usage()
             if not is_spotless or peak > first_peak + _MOST_GROWTH:
                 return status
-            if inheritable_attributes() != as_born:
+            if inheritance.has_changed():
                 return status
             _REPORT.pack_into(self._report, 1, status, cpu - cpu_before, cpu, peak)
             self._report[0], cpu_before = 1, cpu

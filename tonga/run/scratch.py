@@ -5,7 +5,8 @@ import re
 import time
 import zlib
 from collections.abc import Iterator
-from itertools import count
+from functools import cached_property
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from tonga.model import KEPT_BESIDE, WORK_FOLDER
@@ -15,6 +16,7 @@ from tonga.trees import empty_folder, move_tree, remove_tree
 
 _AWKWARD = re.compile(r"[^A-Za-z0-9_.-]|^[.-]")
 _LONGEST_NAME = 60
+_PROBES = 8
 _SECOND = 10**9
 _FINE_TICK = _SECOND // 20
 _COARSE_TICK = 2 * _SECOND
@@ -56,9 +58,22 @@ class _Folder:
             try:
                 os.rename(self.path, path := next(self._names))
                 self.path = path
+                if self._has_exact_times:
+                    status = os.fstat(self._fd)
+                    self._when_checked = status.st_ctime_ns, status.st_ino
             except OSError:
                 self.remove()
         return self.take()
+
+    @cached_property
+    def _has_exact_times(self) -> bool:
+        """Whether every change moves a folder's time, however soon it comes, as in Linux 6.13."""
+        times = []
+        for _ in range(_PROBES):
+            os.utime(self._fd)
+            times.append(os.fstat(self._fd).st_ctime_ns)
+        # A coarse clock either stands still between two changes, or moves a millisecond or more.
+        return 0 < min(later - earlier for earlier, later in pairwise(times)) < _SECOND // 2000
 
     def _attributes(self, status: os.stat_result) -> tuple[object, ...]:
         # The fields are mode, inode and device, then owner and group.
@@ -80,8 +95,6 @@ class _Folder:
 
     def clear(self) -> list[str]:
         """Returns a sentence for everything that had to stay."""
-        if self.is_untouched():
-            return []
         try:
             is_the_same = os.path.samestat(os.lstat(self.path), os.fstat(self._fd))
             if is_the_same and not empty_folder(self.path) and self.is_untouched():
@@ -132,12 +145,17 @@ class Scratch:
         # Flat, since one test's name can be a prefix of another's. The checksum keeps apart
         # the names that look alike here.
         readable = _AWKWARD.sub("_", test_name[-_LONGEST_NAME:])
-        base = f"{self._kept}{readable}-{zlib.crc32(os.fsencode(test_name)):08x}"
+        checksum = zlib.crc32(test_name.encode(errors="surrogateescape"))
+        base = f"{self._kept}{readable}-{checksum:08x}"
         return base if attempt == 1 else f"{base}.{attempt}"
 
     def clear(self) -> list[str]:
         """Make ready for the next test. Returns a sentence for everything that had to stay."""
-        return self._work.clear() + self._temporary.clear() + self._home.clear()
+        left = []
+        for folder in (self._work, self._temporary, self._home):
+            if not folder.is_untouched():
+                left += folder.clear()
+        return left
 
     def keep(self, kept: str) -> list[str]:
         """As `clear`, but what the attempt made goes into the results, for people to look at."""

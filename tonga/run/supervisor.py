@@ -17,6 +17,7 @@ from tonga.run.system import (
     Tether,
     adopt_orphans,
     can_keep_children,
+    child_signals,
     peak_bytes,
     start_from_thread,
 )
@@ -75,11 +76,7 @@ class Supervisor:
         self._tethers: dict[int, Tether] = {}
         self._spare_tethers: list[Tether] = []
         self._streams: dict[int, Callable[[bytes], None]] = {}
-        self._wakeup, wake = os.pipe()
-        os.set_blocking(wake, False)
-        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-        signal.signal(signal.SIGCHLD, lambda number, frame: None)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
+        self._wakeup = child_signals()
         self._poll = select.poll()
         self._poll.register(self._wakeup, select.POLLIN)
         self._poll.register(stop, select.POLLIN)
@@ -206,7 +203,8 @@ class Supervisor:
 
     def reap(self) -> None:
         # Residents first, since their children become this process's when they end.
-        self._reap_residents()
+        if self._residents:
+            self._reap_residents()
         while True:
             try:
                 pid, status, usage = os.wait4(-1, self._wait_flags)
@@ -262,7 +260,8 @@ class Supervisor:
         for fd in process.pipes:
             os.close(fd)
         process.pipes = ()
-        self._kill_groups_of(process)
+        if self._groups_left:
+            self._kill_groups_of(process)
 
     def _kill_groups_of(self, process: Process) -> None:
         for group in self._groups_left.pop(process, ()):

@@ -8,11 +8,13 @@ import fcntl
 import os
 import resource
 import signal
+import struct
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from operator import call
 from typing import Any
 
 OWN_THREADS_CHILDREN = 0x20000000
@@ -23,7 +25,6 @@ _FS_IOC_GETFLAGS = 0x80086601
 _IOPRIO_GET = {"x86_64": 252, "aarch64": 31, "riscv64": 31, "loongarch64": 31, "i386": 290}
 _IOPRIO_GET |= {"arm": 315, "powerpc64le": 274, "s390x": 283}
 """The system call's number, since no C library has a function for it."""
-_RESOURCES = {getattr(resource, name) for name in dir(resource) if name.startswith("RLIMIT_")}
 _STACK_BYTES = 64 * 2**20
 _CGROUPS = "/sys/fs/cgroup"
 
@@ -49,6 +50,21 @@ def adopt_orphans() -> bool:
     """Become the parent of every descendant whose own parent ends. Says whether that worked."""
     libc = _linux_libc()
     return libc is not None and libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
+
+
+def child_signals() -> int:
+    """A descriptor that has something to read after each SIGCHLD, which must be blocked so far."""
+    # Linux's signalfd spares each test a handler's run and three system calls.
+    if hasattr(libc := _linux_libc(), "signalfd"):
+        mask = (1 << signal.SIGCHLD - 1).to_bytes(struct.calcsize("L"), sys.byteorder)
+        if (fd := int(libc.signalfd(-1, mask.ljust(128, b"\0"), os.O_CLOEXEC))) >= 0:
+            return fd
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda number, frame: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
+    return reader
 
 
 def can_keep_children() -> bool:
@@ -123,6 +139,12 @@ def open_descriptors() -> list[int]:
     return list(range(min(os.sysconf("SC_OPEN_MAX") % 2**31, 2**16)))
 
 
+def enlarge_pipe(fd: int, size: int) -> None:
+    if hasattr(fcntl, "F_SETPIPE_SZ"):
+        with suppress(OSError):
+            fcntl.fcntl(fd, fcntl.F_SETPIPE_SZ, size)
+
+
 def private_file(folder: str) -> tuple[int, str]:
     """A scratch file, and a path by which this run's other processes can open it."""
     if _has_proc() and hasattr(os, "memfd_create"):
@@ -192,28 +214,40 @@ def usage_so_far(pid: int) -> tuple[float, int]:
         return 0.0, 0
 
 
-def inheritable_attributes() -> list[object]:
+class Inheritance:
     """All that another program can change in this process, and so in its later children."""
-    return [*map(resource.getrlimit, _RESOURCES), *priorities(os.getpid())]
+
+    def __init__(self, may_hold_descriptors: bool) -> None:
+        """Held descriptors are quicker, but a script that runs in this process would see them."""
+        self._queries = _scheduling_queries(0)
+        for path in filter(os.path.exists, ("/proc/self/limits", "/proc/self/oom_score_adj")):
+            if may_hold_descriptors:
+                self._queries.append(partial(os.pread, os.open(path, os.O_RDONLY), 4096, 0))
+            else:
+                self._queries.append(partial(_content, path))
+        self._as_born = list(map(call, self._queries))
+
+    def has_changed(self) -> bool:
+        return list(map(call, self._queries)) != self._as_born
 
 
 def priorities(pid: int) -> list[object]:
     """What renice, ionice, chrt, taskset and choom change in a process, and children inherit."""
     found: list[object] = []
-    try:
-        found.append(os.getpriority(os.PRIO_PROCESS, pid))
-        if hasattr(os, "sched_getaffinity"):
-            found.append(os.sched_getaffinity(pid))
-        if hasattr(os, "sched_getscheduler"):
-            found.append(os.sched_getscheduler(pid))
-        if number := _ioprio_get():
-            found.append(_linux_libc().syscall(number, 1, pid))
-        fd = os.open(f"/proc/{pid}/oom_score_adj", os.O_RDONLY)
-        found.append(os.read(fd, 16))
-        os.close(fd)
-    except OSError:
-        pass
+    with suppress(OSError):
+        found += map(call, _scheduling_queries(pid))
+        found.append(_content(f"/proc/{pid}/oom_score_adj"))
     return found
+
+
+def _scheduling_queries(pid: int) -> list[Callable[[], object]]:
+    queries: list[Callable[[], object]] = [partial(os.getpriority, os.PRIO_PROCESS, pid)]
+    for name in ("sched_getaffinity", "sched_getscheduler"):
+        if hasattr(os, name):
+            queries.append(partial(getattr(os, name), pid))
+    if number := _ioprio_get():
+        queries.append(partial(_linux_libc().syscall, number, 1, pid))
+    return queries
 
 
 @cache
@@ -237,7 +271,7 @@ def usable_cpus() -> int:
 def _cpu_quotas() -> Iterator[int]:
     for folder, names in _cpu_cgroups():
         with suppress(OSError, ValueError):
-            quota, period = [int(word) for name in names for word in _words(f"{folder}/{name}")]
+            quota, period = map(int, b" ".join(_content(f"{folder}/{n}") for n in names).split())
             if quota > 0 and period > 0:
                 yield -(-quota // period)
 
@@ -256,6 +290,7 @@ def _cpu_cgroups() -> Iterator[tuple[str, tuple[str, ...]]]:
             yield from ((top + "/".join(parts[: n + 1]), names) for n in range(len(parts)))
 
 
-def _words(path: str) -> list[bytes]:
-    with open(path, "rb") as file:
-        return file.read().split()
+def _content(path: str) -> bytes:
+    """Of one of the kernel's short files."""
+    with open(path, "rb", buffering=0) as file:
+        return file.read(4096)

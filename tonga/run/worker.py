@@ -13,7 +13,7 @@ from tonga.model import BAD, PASSED, SKIPPED, Entry, Result
 from tonga.run.attempt import Attempt
 from tonga.run.messages import send
 from tonga.run.supervisor import Stopped
-from tonga.run.system import inheritable_attributes
+from tonga.run.system import Inheritance
 from tonga.run.workshop import Workshop
 from tonga.suite.plan import Plan
 
@@ -76,7 +76,7 @@ class Worker:
             # Loading takes about as long as the dispatcher does to begin its journal.
             _ = self._workshop.shells
         queue, exports, slot, halted, *_ = self._wiring
-        as_born = inheritable_attributes()
+        inheritance = Inheritance(may_hold_descriptors=True)
         # A worker with a child that it can't end would blame the next test for it.
         while self._workshop.supervisor.childless and os.readv(queue, [slot]) and not halted[0]:
             number, size, offset = TICKET.unpack(slot)
@@ -86,7 +86,7 @@ class Worker:
             if result.verdict.status in BAD and self._plan.stops_at_failure_of(entry):
                 halted[0] = 1
             self._report(position, entry, result, True)
-            if inheritable_attributes() != as_born:
+            if inheritance.has_changed():
                 # The test has changed its parent, as `renice $PPID` does. A new worker takes over.
                 return
 

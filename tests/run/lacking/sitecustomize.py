@@ -128,6 +128,7 @@ FEATURES = {
     "seals": (lambda: remove("fcntl", "F_ADD_SEALS", "F_SEAL_"), "fcntl.F_ADD_SEALS"),
     "setsid": (refuse_setsid, "os.posix_spawn('/bin/sh', ['sh', '-c', ''], {}, setsid=True)"),
     "setsig": (lambda: remove("fcntl", "F_SETSIG", "F_GETSIG"), "fcntl.F_SETSIG"),
+    "signalfd": (lambda: hide_symbol("signalfd"), "import ctypes; ctypes.CDLL(None).signalfd"),
     "waitid": (lambda: remove("os", "waitid"), "os.waitid"),
     "xattr": (lambda: remove("os", "listxattr", "getxattr", "setxattr"), "os.listxattr"),
     "the_rest": (remove_the_rest, "os.O_PATH"),
