@@ -172,3 +172,10 @@ def test_run_sh_removes_nothing_across_a_mount(suite, export):
     data = suite.root.parent / "data"
     assert export.run(env={"DATA": str(data)}, before=own_mounts()) == 0
     assert "something is mounted" in export.out and (data / "precious").exists()
+
+
+def test_exporting_removes_nothing_that_a_cfg_has_mounted(suite, export):
+    suite.shell_tests({"t": ""}).write({"../data/precious": ""})
+    suite.write({"t.cfg": 'mkdir -p in; mount --bind "$TESTBASE/../data" in'})
+    made = export.make(before=own_mounts())
+    assert "something is mounted" in made.err and (suite.root.parent / "data/precious").exists()

@@ -146,6 +146,15 @@ def test_home_and_tmpdir_are_private_and_empty(suite, tmp_path):
     assert os.listdir(home) == [".profile"]
 
 
+def test_a_failure_for_want_of_the_real_home_names_the_setting(suite):
+    commit = "git init -q; git -c user.useConfigOnly=true commit --allow-empty -m x"
+    suite.shell_tests({"file": "cat ~/.toolrc", "git": commit, "other": "false"})
+    suite.env = {name: value for name, value in suite.env.items() if not name.startswith("GIT_")}
+    run = suite.run(env={"GIT_CONFIG_NOSYSTEM": "1"})
+    hinted = [name for name in run.statuses if "HOME_MODE=real" in run.text(name, "diagnostics")]
+    assert hinted == ["file", "git"]
+
+
 def test_gold_files_name_home_and_tmpdir(suite):
     suite.shell_tests({"t": 'echo ~/a "$TMPDIR/b"'}).write({"t.gold": "$HOME/a $TMPDIR/b\n"})
     assert suite.run().status == 0

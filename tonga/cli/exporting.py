@@ -1,8 +1,5 @@
 """`tonga export`."""
 
-import os
-import tempfile
-
 from tonga.cli import status
 from tonga.cli.choosing import choose
 from tonga.cli.request import Request
@@ -17,18 +14,17 @@ from tonga.run.services import Services
 def export_tests(request: Request, output: str, extras: tuple[str, ...]) -> int:
     destination = Destination(output)
     services = Services(request.defines())
-    with tempfile.TemporaryDirectory(prefix="tonga-export-") as scratch:
-        try:
-            choice = choose(request, services, None, {})
-            folder = os.path.realpath(scratch)
-            plan = choice.plan(request, folder, folder)
-            if not plan.entries:
-                raise NothingSelected("nothing selected: all of these tests are excluded")
-            services.start_for(plan)
-            bundle = Bundle(plan, services.compile_server, choice.catalogue.entries.values())
-            destination.write(bundle.pack(extras))
-        finally:
-            services.close()
+    try:
+        choice = choose(request, services, None, {})
+        area = services.open_work_area()
+        plan = choice.plan(request, area, area)
+        if not plan.entries:
+            raise NothingSelected("nothing selected: all of these tests are excluded")
+        services.start_for(plan)
+        bundle = Bundle(plan, services.compile_server, choice.catalogue.entries.values())
+        destination.write(bundle.pack(extras))
+    finally:
+        services.close()
     warn(bundle.warnings)
     count = counted(len(plan.entries), "test")
     needs = f"; its run.sh needs {', '.join(bundle.inputs)}" if bundle.inputs else ""

@@ -145,4 +145,4 @@ class TestWriter:
         if case.kind.uses_java or case.cfg:
             for path in (case.workdir, case.private, case.subtests_path):
                 remove_tree(path)
-            os.mkdir(case.workdir)
+            os.makedirs(case.workdir, exist_ok=True)

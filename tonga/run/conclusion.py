@@ -24,6 +24,7 @@ from tonga.run.workshop import Tracer, Workshop
 if TYPE_CHECKING:
     from tonga.run.screenshots import Screenshot
 
+_GIT_LACKS_AN_IDENTITY = b"git config --global user.email"
 _LONGEST_MESSAGE = 2000
 _LONGEST_TRACE = 2**16
 _LONGEST_DIAGNOSTICS = 2**22
@@ -106,7 +107,8 @@ def _advice(execution: Execution, reason: str, subtests: tuple[Subtest, ...]) ->
         messages = [subtest.message for subtest in subtests if subtest.status in BAD]
         complaints = [*said.splitlines()[-20:], *messages[:20]]
         advice.append(explain.start_folder_hint(words, complaints, case.named_folders()))
-    if (home := case.private_variables().get("HOME")) and os.fsencode(home) in output:
+    home = case.private_variables().get("HOME")
+    if home and (os.fsencode(home) in output or _GIT_LACKS_AN_IDENTITY in output):
         advice.append(
             "hint: this test has an empty $HOME of its own; HOME_MODE=real gives it yours"
         )

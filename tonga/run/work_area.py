@@ -42,7 +42,7 @@ class WorkArea:
 
 def _chosen_base(configurations: Collection[Configuration]) -> str:
     chosen = {
-        os.path.realpath(os.path.join(each.root, each.variables[WORKDIR_BASE]))
+        os.path.realpath(os.path.join(each.root, os.path.expanduser(each.variables[WORKDIR_BASE])))
         for each in configurations
         if each.variables.get(WORKDIR_BASE)
     }
