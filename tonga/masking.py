@@ -130,13 +130,12 @@ def split_secrets(mixed: Mapping[str, str]) -> tuple[dict[str, str], dict[str, s
 class Mask:
     """Replaces values by their stand-ins, the longest value first."""
 
-    def __init__(self, secrets: Mapping[str, str]) -> None:
+    def __init__(self, secrets: Mapping[str, str], paths: Mapping[str, str] | None = None) -> None:
+        """Unlike a secret, each of the `paths` is replaced everywhere, however short it is."""
         self.secrets = secrets
-        self._stand_ins = {
-            os.fsencode(form): os.fsencode(text)
-            for value, stand_in in secrets.items()
-            for form, text in _forms(value, stand_in).items()
-        }
+        forms = [_forms(value, stand_in) for value, stand_in in secrets.items()]
+        forms += [dict.fromkeys(_quoted(path), text) for path, text in (paths or {}).items()]
+        self._stand_ins = {os.fsencode(f): os.fsencode(each[f]) for each in forms for f in each}
         self._values = sorted(self._stand_ins, key=len, reverse=True)
         self._short = {
             form: stand_in

@@ -2,7 +2,7 @@ import random
 import re
 import subprocess
 
-from tests.conftest import require
+from tests.conftest import own_mounts, require
 from tonga.run.gold import unified_diff
 
 
@@ -146,3 +146,10 @@ def test_update_gold_prints_every_change(suite):
     named = set(re.findall(r"want/[\w/]+", run.out))
     assert named >= {f"want/{name}" for name in ("changed", "new/added", "link", "gone", "old")}
     assert "want/same" not in named and suite.run().status == 0
+
+
+def test_a_suite_at_a_very_short_path_is_still_named_in_gold_files(suite):
+    suite.shell_tests({"t": 'echo "$TESTBASE/data"'}).write({"t.gold": ""})
+    moved = 'mount --bind . /mnt && cd /mnt && exec "$@"'
+    suite.run("--update-gold", before=[*own_mounts(), "sh", "-c", moved, "sh"])
+    assert (suite.root / "t.gold").read_text() == "$TESTDIR/data\n"

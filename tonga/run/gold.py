@@ -23,11 +23,10 @@ class Mismatch(NamedTuple):
 class Gold:
     """Compares, with one test's folders and secrets replaced by their names."""
 
-    def __init__(self, folders: Mapping[str, str], secrets: Mask, root: str) -> None:
+    def __init__(self, folders: Mapping[str, str], mask: Mask, root: str) -> None:
         self._folders = {name: path for name, path in folders.items() if path != "/"}
-        self._names = secrets.plus(
-            {path: f"${name}" for name, path in reversed(self._folders.items())}
-        )
+        paths = {path: f"${name}" for name, path in reversed(self._folders.items())}
+        self._names = Mask(mask.secrets, paths)
         self._root = root
 
     def compare(self, actual: bytes, path: str, what: str = "output") -> Mismatch | None:
