@@ -13,7 +13,7 @@ _SECRET_PART = re.compile(
 )
 _LAST_WORDS = {"PASS", "PWD", "PW", "KEY", "CREDS", "JWT", "AUTHORIZATION"}
 _JOINED_WORDS = {f"{first}PASS" for first in ("PG", "SSH", "DB", "KEY", "STORE", "USER", "ADMIN")}
-_LAST_PAIRS = {"BASIC_AUTH", "GH_PAT", "GITHUB_PAT", "GITLAB_PAT"}
+_LAST_PAIRS = {"BASIC_AUTH", "REDIS_AUTH", "REDISCLI_AUTH", "GH_PAT", "GITHUB_PAT", "GITLAB_PAT"}
 _QUALIFIERS = {"", "PROD", "LIVE", "TEST", "DEV", "STAGING", "OLD", "NEW", "B64", "BASE64", "PEM"}
 """These may follow a name's last word, as a number may."""
 _HARMLESS = {
@@ -28,9 +28,13 @@ _PASSWORDS = (
     r"(?:://[^\s/:@]*|^\w+(?=:\S*@(?:tcp|unix)\())"
     r"(:)(?!\d+[/?#])((?:[^\s@]|@(?=[^\s/@,]*@)){1,999})(@)",
     r"(://)([\w.~-]{20,})(@)",
-    r"""(?i)(password=['"]?|;pwd=)([^\s;&'"]+)()""",
+    r"(jdbc:oracle:\w+:\w+/)([^\s@]+)(@)",
+    r"""(?i)(password=['"]?|[?&;](?:pwd|sig|\w*(?:token|secret)|(?:api|access|account)_?key)=)"""
+    r"""([^\s;&'"]+)()""",
 )
 """In a URL, as a URL's user and in a connection string. Each has what stands before and after."""
+_KEY_ENDINGS = ("word=", "pwd=", "sig=", "token=", "secret=", "key=")
+"""Looking for these first spares most runs from compiling those patterns."""
 _LINE_OF_A_KEY = r"(?m)^[ \t]*(\S{16,})[ \t\r]*$"
 """A shorter line of a secret, or one of several words, may well be ordinary text."""
 _NO_ORDINARY_WORD = r"(?=.*[A-Za-z])(?=.*[^\sA-Za-z_./-]).{6,}"
@@ -94,7 +98,7 @@ def secrets_among(variables: Mapping[str, str], known: Container[str] = ()) -> d
 
 
 def _passwords_in(value: str) -> list[tuple[str, str, str]]:
-    if "@" not in value and "word=" not in (lower := value.lower()) and ";pwd=" not in lower:
+    if "@" not in value and not any(map(value.lower().__contains__, _KEY_ENDINGS)):
         return []
     found = [each for pattern in _PASSWORDS for each in re.findall(pattern, value)]
     return [each for each in found if each[2] or not _is_switch(each[1])]
@@ -227,7 +231,7 @@ def _forms(value: str, stand_in: str) -> dict[str, str]:
     if _is_short(value, stand_in) and not re.fullmatch(_NO_ORDINARY_WORD, value):
         places = (":{}@", stand_in[1:] + "={}", "password={}")
         return {place.format(value): place.format(stand_in) for place in places}
-    parts = [value.strip(), *re.findall(_LINE_OF_A_KEY, value)]
+    parts = [value.strip(), " ".join(value.split()), *re.findall(_LINE_OF_A_KEY, value)]
     if "%" in value:
         from urllib.parse import unquote
 

@@ -86,6 +86,8 @@ _tonga_named() {
             if (index(value, "\n")) { RS = "\001"; ORS = "" }
             for (n = split(value, lines, "\n"); n; n--)
                 if (length(lines[n]) >= 16 && lines[n] !~ / /) add(lines[n], "$" name)
+            # As an unquoted `echo $NAME` prints it.
+            if (gsub(/[ \t\n]+/, " ", value) && length(value) >= 8) add(value, "$" name)
         }
         BEGIN {
             folder_count = split(folder_names, folders)

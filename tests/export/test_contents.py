@@ -137,7 +137,7 @@ def test_run_sh_prints_no_secret_of_two_lines(suite, export):
     suite.shell_tests(
         {
             "gold": 'echo "<$SIGNING_KEY>"',
-            "fails": 'echo "$SIGNING_KEY"; assert_equal "$SIGNING_KEY" x',
+            "fails": 'echo "$SIGNING_KEY" $SIGNING_KEY; assert_equal "$SIGNING_KEY" x',
         }
     )
     suite.write({"gold.gold": "<$SIGNING_KEY>\n"})

@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -112,6 +113,52 @@ def test_failed_is_not_green_while_any_latest_result_is_bad(suite):
     write_tests(suite, "ab", bad="ab").run()
     run = write_tests(suite, "ab").run("--failed", "-t", "a")
     assert (run.status, run.statuses) == (1, {"a": "passed", "b": "failed"})
+
+
+@pytest.mark.parametrize("lists", [[], ["all.testlist"], ["a.sh"]], ids=str)
+@pytest.mark.parametrize("transfer", [shutil.copytree, shutil.move])
+def test_failed_tests_the_checkout_that_its_results_are_in(suite, transfer, lists):
+    write_tests(suite, "a", bad="a").run(*lists)
+    original, suite.root = suite.root, transfer(suite.root, suite.root.parent / "copy")
+    (original / "a.bad").unlink(missing_ok=True)
+    assert suite.run("--failed").statuses == {"a": "failed"}
+    assert write_tests(suite, "a").run("--failed").statuses == {"a": "passed"}
+
+
+def test_failed_finds_a_list_that_was_added_or_renamed(suite):
+    write_tests(suite, "a", bad="a").run()
+    (suite.root / "all.testlist").rename(suite.root / "old.testlist")
+    run = suite.write({"new.testlist": "n command COMMAND=false"}).run("--failed")
+    assert run.statuses == {"a": "failed", "n": "failed"}
+
+
+def test_failed_goes_on_without_a_removed_file_and_says_so(suite):
+    write_tests(suite, "ab", bad="ab").run("a.sh", "b.sh")
+    (suite.root / "a.sh").unlink()
+    run = write_tests(suite, "b").run("--failed")
+    assert (run.status, run.statuses) == (0, {"b": "passed"})
+    assert "a failed, and is dropped" in run.err
+
+
+def test_failed_heeds_todays_exclude_and_quarantine_lists(suite):
+    write_tests(suite, "abcd", bad="abcd").write({"x": "a\nb\n", "q": "c\n"})
+    suite.run("-x", "x", "--quarantine", "q")
+    run = (
+        write_tests(suite, "abcd", bad="bc")
+        .write({"x": "b\n", "q": ""})
+        .run("--failed", "-t", "[ad]")
+    )
+    assert run.statuses == {"a": "passed", "b": "excluded", "c": "failed", "d": "passed"}
+    assert run.status == 1
+
+
+def test_resume_finishes_a_run_that_a_rerun_has_followed(suite):
+    write_tests(suite, "abc", bad="ac").run("--fail-fast", "-j", "1", "-D", "GIVEN=1")
+    write_tests(suite, "abc", bad="c").run("-t", "a")
+    ran(suite)
+    run = suite.run("--resume")
+    assert ran(suite) == "bc" and "GIVEN=1" in run.err
+    assert run.statuses == {"a": "passed", "b": "passed", "c": "failed"}
 
 
 @pytest.mark.parametrize("seed", range(3))

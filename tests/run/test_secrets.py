@@ -73,6 +73,9 @@ def test_secrets_are_told_from_other_variables_by_their_names(suite):
         ("redis://:", "qz/y+z@long", "@h:6379/0"),
         ("https://", "qz_0123456789abcdefghij", "@example.org/a.git"),
         ("jdbc:mysql://h/db?user=u&password=", "qzpass", "&ssl=true"),
+        ("https://h/api?a=1&access_token=", "qz-query", "&b=2"),
+        ("jdbc:oracle:thin:scott/", "qz", "@h:1521:x"),
+        ("AccountName=a;AccountKey=", "qz+long/key==", ";Suffix=b"),
         ("u:", "qz-long-password", "@tcp(h)/db"),
     ],
 )
@@ -150,6 +153,7 @@ def test_no_line_of_a_secret_is_left_when_a_message_is_cut(suite):
         'set -x; test "$A_KEY" = x',
         '"$A_KEY"',
         'cd "$A_KEY"',
+        "echo $A_KEY",
     ]
     suite.shell_tests({f"t{n}": check for n, check in enumerate(checks)})
     run = suite.run("-v", "--trace", env={"A_KEY": "s3cret one\ns3cret two"})

@@ -124,7 +124,7 @@ def test_a_secret_answer_is_recorded_nowhere_whatever_its_name(suite):
     listed = suite.tonga("list", "--json", *defines, stdin=subprocess.DEVNULL)
     run = suite.run("--trace", "--html", *defines, stdin=subprocess.DEVNULL)
     assert json.loads(listed.out)[0]["variables"]["SHORT"] is None
-    assert run.text("t", "stdout") == "db://$LONG $UNASKED\n" and 'SHORT="$SHORT"' in run.out
+    assert run.text("t", "stdout") == "db://$LONG $UNASKED\n" and 'SHORT="${SHORT:?}"' in run.out
     assert ("PLAIN", 'It\'s "plain"?', "shown", None) in answers(run)
     assert "early $UNASKED\nlate db://$LONG\n" in run.err
     files = [path.read_text("latin-1") for path in run.folder.rglob("*") if path.is_file()]

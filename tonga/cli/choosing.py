@@ -1,14 +1,13 @@
 """From a request to the tests that it selects, and the plan that runs them."""
 
 import os
-import re
 import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from tonga.cli.request import DEFAULT_MAX_OUTPUT, Request
 from tonga.cli.streams import warn
 from tonga.kinds.registry import EXTENSIONS
-from tonga.model import BAD, NOT_RUN, Entry, NothingSelected, Problem, UserError
+from tonga.model import BAD, EXCLUDED, NOT_RUN, Entry, NothingSelected, Problem, UserError
 from tonga.results.text import one_line
 from tonga.run.services import Services
 from tonga.suite.loading import Catalogue, default_lists, load
@@ -93,7 +92,11 @@ def choose(
     entries, split = _selected(request, catalogue, times)
     left_for_later = []
     if latest:
-        added = _added_since(latest, catalogues) if request.failed else set()
+        if not request.lists:
+            _warn_of_lost_failures(latest, catalogue)
+        added = set()
+        if request.failed:
+            added = _added_since(latest, catalogues) | _no_longer_excluded(latest, catalogue)
         entries = _unsettled(entries, request, latest, added)
         added -= {entry.name for entry in entries}
         left_for_later = [entry for entry in catalogue.entries.values() if entry.name in added]
@@ -106,13 +109,7 @@ def _groups_of_lists(request: Request, latest: "Latest | None") -> list[tuple[st
     if request.lists or not latest:
         return [request.lists or tuple(default_lists())]
     groups = dict.fromkeys(tuple(map(shown_path, each.lists)) for each in latest.selections())
-    there = [g for g in groups if g and all(map(_is_there, g))]
-    return there or [next(iter(groups)) or tuple(default_lists())]
-
-
-def _is_there(argument: str) -> bool:
-    # A jtreg argument may end in :group or #id.
-    return os.path.exists(argument) or os.path.exists(re.sub(r"[:#][^/]*$", "", argument) or ".")
+    return list(filter(None, groups)) or [tuple(default_lists())]
 
 
 def _joined(newest_first: list[Catalogue]) -> Catalogue:
@@ -177,6 +174,20 @@ def _added_since(latest: "Latest", catalogues: dict[tuple[str, ...], Catalogue])
             new = {name for name in catalogue.entries if latest.status(one_line(name)) is None}
             added |= new and new & _selected_by(selection, catalogue)
     return added
+
+
+def _no_longer_excluded(latest: "Latest", catalogue: Catalogue) -> set[str]:
+    """The tests that earlier runs left out, and that their exclude lists no longer name."""
+    names = {name for name in catalogue.entries if latest.status(one_line(name)) == EXCLUDED}
+    selections = [each for run in latest.runs for each in run.selections] if names else []
+    paths = dict.fromkeys(path for each in selections for path in each.values("exclude"))
+    return names - _problems(tuple(filter(os.path.exists, paths)), catalogue).keys()
+
+
+def _warn_of_lost_failures(latest: "Latest", catalogue: Catalogue) -> None:
+    listed = set(map(one_line, catalogue.entries))
+    lost = [name for name in latest.source if latest.status(name) in BAD and name not in listed]
+    _show([f"{name} failed, and is dropped since no list has it any more" for name in lost])
 
 
 def _selected_by(selection: "Selection", catalogue: Catalogue) -> set[str]:

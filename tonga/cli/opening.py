@@ -10,7 +10,7 @@ from tonga.cli.facts import suite_facts
 from tonga.cli.recalling import command_line, recorded_options
 from tonga.cli.request import Request
 from tonga.masking import Mask
-from tonga.model import EXCLUDED, Entry, Result, Verdict
+from tonga.model import BAD, EXCLUDED, Entry, Result, Verdict
 from tonga.results import head, render
 from tonga.results.folder import ResultsFolder
 from tonga.results.journal import Journal
@@ -76,7 +76,14 @@ def _add_tests(
     if latest is None:
         return [journal.add_test(identity(entry)) for entry in choice.entries]
     again = {one_line(e.name): identity(e) for e in (*choice.entries, *choice.left_for_later)}
-    identities = {name: run.identities[name] for name, run in latest.source.items()} | again
+    identities = {name: run.identities[name] for name, run in latest.source.items()}
+    # Today's quarantine lists decide whether a carried failure fails the run.
+    for entry in choice.catalogue.entries.values():
+        if latest.status(name := one_line(entry.name)) in BAD:
+            identities[name] = render.identity(
+                entry, label, choice.quarantined.get(entry.name), True
+            )
+    identities |= again
     listed = [name for name in map(one_line, choice.catalogue.entries) if name in identities]
     # Unless it was given other lists, a test that no list has any more is gone, with its result.
     names = dict.fromkeys([*latest.source, *listed] if request.lists else listed)

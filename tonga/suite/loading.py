@@ -27,9 +27,13 @@ class Catalogue(NamedTuple):
     """Declared other than in tonga.sh."""
 
 
+def lists_found_in(folder: str) -> list[str]:
+    """Those that a command takes there if it is given none."""
+    return _lists_of(folder) or [folder] * os.path.isfile(f"{folder}/TEST.ROOT")
+
+
 def default_lists() -> list[str]:
-    lists = _lists_of(".") or ["."] * os.path.isfile("TEST.ROOT")
-    if not lists:
+    if not (lists := lists_found_in(".")):
         raise UserError(
             f"no *{LIST_SUFFIX} here or in testlists/: name a list, a test file or a folder,"
             " or start a suite with `tonga init`"
