@@ -137,7 +137,7 @@ def reruns(folder):
     sizes, times = (3000, 30_000), {"--resume": [], "--failed": []}
     for count in sizes:
         place = folder / str(count)
-        stop = "test -e ../../../mended"
+        stop = f"test -e {place}/mended"
         commands = [stop if n == count * 99 // 100 else "/bin/true" for n in range(count)]
         peers.tonga(place, [f"t{n} command COMMAND='{text}'" for n, text in enumerate(commands)])
         run = "tonga run suite/all.testlist -j 2 -o"

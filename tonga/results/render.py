@@ -34,6 +34,11 @@ def _whole_second(second: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
 
 
+@lru_cache(maxsize=64)
+def _host(name: str) -> str:
+    return f' host="{attribute(name)}"'
+
+
 def outcome(result: Result) -> bytes:
     """The attributes that each attempt has."""
     status, reason, _ = result.verdict
@@ -42,7 +47,7 @@ def outcome(result: Result) -> bytes:
         text += f' reason="{reason}"'
     text += f' time="{result.seconds:.4f}"'
     if result.host:
-        text += f' host="{attribute(result.host)}"'
+        text += _host(result.host)
     if result.started:
         text += (
             f' started="{timestamp(result.started)}"'

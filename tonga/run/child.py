@@ -89,8 +89,7 @@ class Shells:
         shell = SeriesShell(self._models[case.entry.root], self._marked)
         Library(shell, case, self.notebook, self._work_area, self.update_gold, self._orphan_failed)
         given = {**case.suite.exports, **case.standard_variables(), **case.own_variables}
-        for name, value in given.items():
-            shell.variables.put_back({name: (value, True, False)})
+        shell.variables.put_back({name: (value, True, False) for name, value in given.items()})
         return shell
 
 

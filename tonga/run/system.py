@@ -25,6 +25,7 @@ _FS_IOC_GETFLAGS = 0x80086601
 _IOPRIO_GET = {"x86_64": 252, "aarch64": 31, "riscv64": 31, "loongarch64": 31, "i386": 290}
 _IOPRIO_GET |= {"arm": 315, "powerpc64le": 274, "s390x": 283}
 """The system call's number, since no C library has a function for it."""
+_RESOURCES = {getattr(resource, name) for name in dir(resource) if name.startswith("RLIMIT_")}
 _STACK_BYTES = 64 * 2**20
 _CGROUPS = "/sys/fs/cgroup"
 
@@ -218,13 +219,12 @@ class Inheritance:
     """All that another program can change in this process, and so in its later children."""
 
     def __init__(self, may_hold_descriptors: bool) -> None:
-        """Held descriptors are quicker, but a script that runs in this process would see them."""
+        """A held descriptor is quicker, but a script that runs in this process would see it."""
         self._queries = _scheduling_queries(0)
-        for path in filter(os.path.exists, ("/proc/self/limits", "/proc/self/oom_score_adj")):
-            if may_hold_descriptors:
-                self._queries.append(partial(os.pread, os.open(path, os.O_RDONLY), 4096, 0))
-            else:
-                self._queries.append(partial(_content, path))
+        self._queries += [partial(resource.getrlimit, each) for each in _RESOURCES]
+        if os.path.exists(path := f"/proc/{os.getpid()}/oom_score_adj"):
+            held = may_hold_descriptors and partial(os.pread, os.open(path, os.O_RDONLY), 16, 0)
+            self._queries.append(held or partial(_content, path))
         self._as_born = list(map(call, self._queries))
 
     def has_changed(self) -> bool:
@@ -292,5 +292,8 @@ def _cpu_cgroups() -> Iterator[tuple[str, tuple[str, ...]]]:
 
 def _content(path: str) -> bytes:
     """Of one of the kernel's short files."""
-    with open(path, "rb", buffering=0) as file:
-        return file.read(4096)
+    fd = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(fd, 4096)
+    finally:
+        os.close(fd)

@@ -24,8 +24,8 @@ class SeriesShell(Shell):
         self._marked = marked
         self.on_bash_syntax: Callable[[str], None] = lambda message: None
         """Called in any subshell too, where the error would otherwise go unnoticed."""
+        self._model = model
         super().__init__({})
-        _copy_variables(model.variables, self.variables)
         self.aliases.update(model.aliases)
         self.functions.update(self._copies(model.functions))
         self.library.update(self._copies(model.library))
@@ -33,7 +33,9 @@ class SeriesShell(Shell):
         self.requires_delimiters = True
         for name in _CHANGE_THE_PROCESS:
             self.builtins[name] = self._marking(self.builtins[name])
-        self.enter_process()
+
+    def _set_first_variables(self) -> None:
+        _copy_variables(self._model.variables, self.variables)
 
     @property
     def pid(self) -> int:

@@ -51,11 +51,14 @@ class Shell(State):
         self.runner = ScriptRunner(self)
         self.requires_delimiters = False
         """Whether a here-document that runs to the end of a file is a syntax error."""
+        self._set_first_variables()
+        self.enter_process()
+
+    def _set_first_variables(self) -> None:
         for name, value in _DEFAULTS.items():
             self.variables.values.setdefault(name, value)
         self.set("IFS", DEFAULT_IFS)
         self.set("OPTIND", "1")
-        self.enter_process()
 
     # Variables, functions and options
 
