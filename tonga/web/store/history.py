@@ -57,6 +57,8 @@ def history_of(connection: sa.Connection, test_id: int) -> list[Outcome]:
     """Its results, the newest first."""
     is_its = sa.and_(results.c.run_id == runs.c.id, results.c.test_id == test_id)
     query = sa.select(*_OUTCOME, MESSAGE).join_from(runs, results, is_its)
+    # Results are indexed by run first. Without this, SQLite reads them all to find one test's.
+    query = query.where(results.c.run_id.in_(sa.select(runs.alias().c.id)))
     return _once_each(test_id, connection.execute(query).all(), _origins(connection, sa.true()))
 
 
