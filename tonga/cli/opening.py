@@ -68,10 +68,13 @@ def _add_tests(
 ) -> list[int]:
     label = request.label or ""
 
+    def with_quarantine(entry: Entry) -> bytes:
+        return render.identity(entry, label, choice.quarantined.get(entry.name), True)
+
     def identity(entry: Entry) -> bytes:
         if problem := choice.excluded.get(entry.name):
             return render.identity(entry, label, problem, False)
-        return render.identity(entry, label, choice.quarantined.get(entry.name), True)
+        return with_quarantine(entry)
 
     if latest is None:
         return [journal.add_test(identity(entry)) for entry in choice.entries]
@@ -80,9 +83,7 @@ def _add_tests(
     # Today's quarantine lists decide whether a carried failure fails the run.
     for entry in choice.catalogue.entries.values():
         if latest.status(name := one_line(entry.name)) in BAD:
-            identities[name] = render.identity(
-                entry, label, choice.quarantined.get(entry.name), True
-            )
+            identities[name] = with_quarantine(entry)
     identities |= again
     listed = [name for name in map(one_line, choice.catalogue.entries) if name in identities]
     # Unless it was given other lists, a test that no list has any more is gone, with its result.

@@ -220,11 +220,8 @@ class Inheritance:
 
     def __init__(self, may_hold_descriptors: bool) -> None:
         """A held descriptor is quicker, but a script that runs in this process would see it."""
-        self._queries = _scheduling_queries(0)
+        self._queries = _priority_queries(os.getpid(), may_hold_descriptors)
         self._queries += [partial(resource.getrlimit, each) for each in _RESOURCES]
-        if os.path.exists(path := f"/proc/{os.getpid()}/oom_score_adj"):
-            held = may_hold_descriptors and partial(os.pread, os.open(path, os.O_RDONLY), 16, 0)
-            self._queries.append(held or partial(_content, path))
         self._as_born = list(map(call, self._queries))
 
     def has_changed(self) -> bool:
@@ -235,18 +232,22 @@ def priorities(pid: int) -> list[object]:
     """What renice, ionice, chrt, taskset and choom change in a process, and children inherit."""
     found: list[object] = []
     with suppress(OSError):
-        found += map(call, _scheduling_queries(pid))
-        found.append(_content(f"/proc/{pid}/oom_score_adj"))
+        found += map(call, _priority_queries(pid, may_hold_descriptors=False))
     return found
 
 
-def _scheduling_queries(pid: int) -> list[Callable[[], object]]:
+def _priority_queries(pid: int, may_hold_descriptors: bool) -> list[Callable[[], object]]:
     queries: list[Callable[[], object]] = [partial(os.getpriority, os.PRIO_PROCESS, pid)]
     for name in ("sched_getaffinity", "sched_getscheduler"):
         if hasattr(os, name):
             queries.append(partial(getattr(os, name), pid))
     if number := _ioprio_get():
         queries.append(partial(_linux_libc().syscall, number, 1, pid))
+    if os.path.exists(path := f"/proc/{pid}/oom_score_adj"):
+        if may_hold_descriptors:
+            queries.append(partial(os.pread, os.open(path, os.O_RDONLY), 16, 0))
+        else:
+            queries.append(partial(_content, path))
     return queries
 
 
